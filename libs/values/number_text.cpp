@@ -1,0 +1,1 @@
+#include "values/number_text.hpp"

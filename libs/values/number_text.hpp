@@ -1,0 +1,30 @@
+// Numbers to and from text. Nothing here rounds: text that a type can't hold exactly gives no value.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <weir/type.hpp>
+
+namespace weir {
+
+/// Each write_ function needs this much room, may scribble on all of it, and gives the end of what it wrote.
+inline constexpr std::size_t scalar_text_room = 64;
+
+/// 10 to the power of 0 to 38.
+Int128 power_of_ten(int exponent);
+
+// These read a sign, digits with an optional point, and an optional exponent: "1.50e1" is the int 15.
+std::optional<std::int64_t> parse_int(std::string_view text);
+std::optional<Int128> parse_decimal(std::string_view text, int precision, int scale);
+/// Also reads NaN, Infinity and -Infinity. Gives nothing where the nearest double, written with as many
+/// digits as the text has, would differ from it.
+std::optional<double> parse_float(std::string_view text);
+/// True or false, in any letter case.
+std::optional<bool> parse_bool(std::string_view text);
+
+char* write_int(char* out, std::int64_t value);
+char* write_decimal(char* out, Int128 digits, int scale);
+/// The shortest text that reads back the same; or NaN, Infinity or -Infinity.
+char* write_float(char* out, double value);
+
+}  // namespace weir

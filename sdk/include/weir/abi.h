@@ -1,0 +1,26 @@
+/* The boundary between weir and a plugin. It is plain C, and these headers are its specification.
+ *
+ * Rules that hold for every declaration, unless its comment says otherwise:
+ *
+ * Growth     A struct that begins with `size` only grows at its end. Whoever fills one in sets `size` to
+ *            sizeof the struct, and whoever reads one touches no member that lies beyond it.
+ * Lifetime   A pointer passed to a function is borrowed until that function returns.
+ * Ownership  Whoever allocates frees. An ArrowArray or ArrowSchema passed by a non-const pointer may be
+ *            moved from, as Arrow defines it; the caller releases what is left.
+ * Threads    Calls on one instance never overlap, and each happens after the one before, though not always
+ *            on the same thread. The host's functions may be called from any thread.
+ * Text       UTF-8. Names and paths end with a NUL; a weir_text may hold one.
+ * Failure    No exception or longjmp crosses. A function that returns WEIR_FAILED has first told its
+ *            weir_error why.
+ */
+#ifndef WEIR_ABI_H
+#define WEIR_ABI_H
+
+#include <weir/abi/destination.h>
+#include <weir/abi/files.h>
+#include <weir/abi/host.h>
+#include <weir/abi/plugin.h>
+#include <weir/abi/source.h>
+#include <weir/abi/transform.h>
+
+#endif

@@ -1,0 +1,39 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+# Tests take longer to optimise than to run.
+add_compile_options(-O0)
+
+add_library(weir_test_support STATIC support/main.cpp support/scratch.cpp)
+target_include_directories(weir_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(weir_test_support PUBLIC weir::sdk fmt::fmt Boost::unit_test_framework)
+target_compile_definitions(weir_test_support PUBLIC BOOST_TEST_DYN_LINK WEIR_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                                    WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# The tests keep their own cache of plugin descriptions, and see none of the user's plugins.
+set(WEIR_TEST_ENVIRONMENT
+    WEIR=${WEIR_BIN_DIR}/weir XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-home
+    XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-home PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
+    PYTHONDONTWRITEBYTECODE=1)
+
+# weir_test(NAME SOURCES file... [LINK target...]): the Boost.Test program NAME_test.
+function(weir_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE weir_test_support ${arg_LINK})
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT 900)
+endfunction()
+
+# weir_python_test(NAME FILE [PYTHON interpreter]): a unittest file, for what needs a server or another
+# implementation as its judge.
+function(weir_python_test name file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "PYTHON" "")
+  if(NOT arg_PYTHON)
+    set(arg_PYTHON ${Python3_EXECUTABLE})
+  endif()
+  add_test(NAME ${name} COMMAND ${arg_PYTHON} -m unittest ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT 900)
+endfunction()
+
+weir_add_folders(* libs/* plugins/*)
