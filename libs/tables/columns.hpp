@@ -1,0 +1,25 @@
+// Which column of a table each column of a stream goes to.
+#pragma once
+
+#include <weir/type.hpp>
+
+#include "tables/table_options.hpp"
+
+namespace weir::tables {
+
+/// Where each column of `key` is in the stream. Throws a mistake for one that is unknown or named twice.
+std::vector<std::size_t> key_columns(const TableOptions& options, const Schema& stream);
+
+/// Why a row with a null in this column of its key is bad.
+Error null_key(std::string_view column);
+
+/// For each column of the stream, its index in `existing`, the names of a table's columns: the one spelt
+/// exactly so, or else the only one spelt so in another letter case that no other column has claimed. It is
+/// nothing for a column that the caller must add; unless `new_columns` allows that, this throws a failure.
+std::vector<std::optional<std::size_t>> match_columns(const TableOptions& options, const Schema& stream,
+                                                      std::span<const std::string> existing);
+
+/// `name` with its ASCII letters in lower case.
+std::string fold_case(std::string_view name);
+
+}  // namespace weir::tables
