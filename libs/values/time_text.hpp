@@ -20,7 +20,7 @@ struct CivilDate {
 std::optional<std::int32_t> days_of(CivilDate date);
 CivilDate civil_date(std::int32_t days);
 
-/// 2025-03-04.
+/// 2025-03-04. A year beyond 0000 to 9999 has a sign, as in +12025-03-04.
 std::optional<std::int32_t> parse_date(std::string_view text);
 /// A date, a space or a T, and a time with no zone and no digit finer than a microsecond.
 std::optional<std::int64_t> parse_timestamp(std::string_view text);

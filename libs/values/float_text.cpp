@@ -1,0 +1,115 @@
+// The part of number_text.hpp that deals with doubles.
+#include <fmt/compile.h>
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "values/digits.hpp"
+#include "values/number_text.hpp"
+
+namespace weir {
+namespace {
+
+constexpr int mantissa_bits = std::numeric_limits<double>::digits;
+constexpr auto exact_tens = digits::powers<double, 23>(10);
+constexpr auto fives = digits::powers<std::uint64_t, 28>(5);
+
+/// A number's digits, from the first that is not zero to the last, and the power of ten of the last.
+struct Significant {
+  std::string digits;
+  std::int64_t exponent;
+  bool operator==(const Significant&) const = default;
+};
+
+Significant significant(const Numeral& numeral) {
+  std::string all = std::string(numeral.whole).append(numeral.fraction);
+  const std::size_t end = all.find_last_not_of('0') + 1;
+  const auto zeros = static_cast<std::int64_t>(all.size() - end);
+  all.resize(end);
+  all.erase(0, all.find_first_not_of('0'));
+  return {std::move(all), numeral.exponent - std::ssize(numeral.fraction) + zeros};
+}
+
+/// Right for any numeral, and slow.
+[[gnu::noinline]] std::optional<double> by_writing_it_back(const Numeral& numeral) {
+  constexpr std::size_t most_digits = 767;  // That a double can have.
+  const Significant wanted = significant(numeral);
+  if (wanted.digits.empty()) return 0.0;
+  if (wanted.digits.size() > most_digits) return std::nullopt;
+  const std::string text = wanted.digits + "e" + std::to_string(wanted.exponent);
+  double value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) return std::nullopt;
+
+  std::array<char, most_digits + 16> room;
+  const auto reads_back = [&](auto... precision) {
+    char* const out = room.data();
+    const char* end =
+        std::to_chars(out, out + room.size(), value, std::chars_format::scientific, precision...).ptr;
+    return significant(*parse_numeral({out, end})) == wanted;
+  };
+  const auto count = static_cast<int>(wanted.digits.size());
+  const bool exact = numeral.has_point || numeral.has_exponent
+                         ? reads_back() || reads_back(count - 1)
+                         : reads_back(count - 1 + static_cast<int>(wanted.exponent));
+  return exact ? std::optional(value) : std::nullopt;
+}
+
+/// `number` over 10 to the `places`, where the nearest double is within half a unit of its last digit.
+std::optional<double> by_division(std::uint64_t number, int places) {
+  // Tens are fives and twos, and the twos only move the point. The quotient gets 62 or 63 bits.
+  const std::uint64_t divisor = fives[places];
+  const int shift = 62 + static_cast<int>(std::bit_width(divisor)) - static_cast<int>(std::bit_width(number));
+  if (shift < 1) return std::nullopt;
+  const UInt128 dividend = UInt128{number} << shift;
+  const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
+  const bool inexact = UInt128{quotient} * divisor != dividend;
+  const auto rounded = static_cast<double>(static_cast<std::int64_t>(quotient | (inexact ? 1U : 0U)));
+
+  const UInt128 back = UInt128{static_cast<std::uint64_t>(rounded)} * divisor;
+  if ((back > dividend ? back - dividend : dividend - back) >= UInt128{1} << (shift - 1)) return std::nullopt;
+  const auto halvings = static_cast<std::uint64_t>(shift + places);
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(rounded) - (halvings << (mantissa_bits - 1)));
+}
+
+std::optional<double> size_of(const Numeral& numeral) {
+  std::size_t count = numeral.whole.size() + numeral.fraction.size();
+  if (count > 19 && numeral.whole == "0") {
+    count -= 1 + std::min(numeral.fraction.find_first_not_of('0'), numeral.fraction.size());
+  }
+  if (count > 19) return by_writing_it_back(numeral);
+
+  const std::int64_t places = std::ssize(numeral.fraction) - numeral.exponent;
+  if (numeral.digits < digits::tens[std::numeric_limits<double>::digits10] &&
+      std::abs(places) < std::ssize(exact_tens)) {
+    const auto number = static_cast<double>(static_cast<std::int64_t>(numeral.digits));
+    return places < 0 ? number * exact_tens[-places] : number / exact_tens[places];
+  }
+  if (numeral.digits != 0 && places >= 0 && places < std::ssize(fives)) {
+    if (const auto value = by_division(numeral.digits, static_cast<int>(places))) return value;
+  }
+  return by_writing_it_back(numeral);
+}
+
+}  // namespace
+
+std::optional<double> to_float(const Numeral& numeral) {
+  const auto size = size_of(numeral);
+  return size ? std::optional(std::copysign(*size, numeral.negative ? -1.0 : 1.0)) : std::nullopt;
+}
+
+std::optional<double> parse_float(std::string_view text) {
+  if (const auto numeral = parse_numeral(text)) return to_float(*numeral);
+  if (text == "NaN") return std::numeric_limits<double>::quiet_NaN();
+  if (text == "Infinity") return std::numeric_limits<double>::infinity();
+  if (text == "-Infinity") return -std::numeric_limits<double>::infinity();
+  return std::nullopt;
+}
+
+char* write_float(char* out, double value) {
+  if (std::isfinite(value)) return fmt::format_to(out, FMT_COMPILE("{}"), value);
+  const std::string_view name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
+  return std::copy(name.begin(), name.end(), out);
+}
+
+}  // namespace weir
