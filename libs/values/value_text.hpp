@@ -7,6 +7,9 @@
 
 namespace weir {
 
+/// Writes a bool, number, date or time that is not null. It needs scalar_text_room, and gives the end.
+char* write_scalar(char* out, const Column& column, std::size_t row);
+
 /// Appends a value that is not null: text as it is, binary as base64, and lists and structs as JSON.
 void write_text(Buffer& out, const Column& column, std::size_t row);
 /// The same for a whole column: a text column with the same nulls.
@@ -22,6 +25,7 @@ void write_json_row(Buffer& out, const Schema& schema, const Chunk& chunk, std::
 void write_json_string(Buffer& out, std::string_view text);
 
 void write_base64(Buffer& out, std::string_view bytes);
+/// Reads the standard alphabet, with or without the closing `=` signs.
 std::optional<std::string> parse_base64(std::string_view text);
 
 }  // namespace weir
