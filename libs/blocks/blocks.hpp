@@ -17,13 +17,17 @@ namespace weir {
 /// No record may be longer.
 inline constexpr std::size_t max_record_bytes = std::size_t{256} << 20;
 
+/// The size that blocks aim for: with what is made of it, one fits a core's own cache.
+inline constexpr std::size_t usual_block_bytes = std::size_t{256} << 10;
+
 /// What a Framer makes of the bytes that it hasn't consumed yet.
 struct Cut {
   std::size_t skip = 0;          // Leading bytes that belong to no record, such as a header.
   std::size_t size = 0;          // The bytes after them that make whole records; 0 if more are needed.
   std::uint64_t skip_lines = 0;  // Line ends in each of the two parts.
   std::uint64_t lines = 0;
-  std::uint64_t records = 0;  // Read only where the framer was given a limit.
+  std::uint64_t records = 0;  // Needed only where the framer was given a limit.
+  std::uint64_t context = 0;  // Whatever a parser must know to start at these records.
 };
 
 /// Finds the ends of records in one file.
@@ -37,15 +41,19 @@ class Framer {
   virtual Cut cut(std::string_view bytes, std::uint64_t line, bool ended,
                   std::optional<std::uint64_t> limit) = 0;
 
+  /// Called once every byte of the file, if it has any, is consumed. Throws if the file can't end there.
+  virtual void finish(std::uint64_t /*line*/) {}
+
   /// The error for a record that starts `bytes`, on `line`, and is longer than max_record_bytes.
   virtual Error too_long(std::string_view bytes, std::uint64_t line) const = 0;
 };
 
 struct Block {
-  std::size_t file = 0;    // An index into the source's files.
-  std::size_t number = 0;  // Rises through a file.
-  std::uint64_t line = 0;  // Of the first byte.
-  std::string_view bytes;  // Buffer::padding readable bytes follow.
+  std::size_t file = 0;       // An index into the source's files.
+  std::size_t number = 0;     // Rises through a file.
+  std::uint64_t line = 0;     // Of the first byte.
+  std::string_view bytes;     // Buffer::padding readable bytes follow.
+  std::uint64_t context = 0;  // As in its Cut.
 };
 
 class Blocks {
@@ -54,7 +62,7 @@ class Blocks {
   /// called in the second pass, on many threads at once.
   Blocks(Services services, std::vector<InputFile> files,
          std::function<std::unique_ptr<Framer>(std::size_t)> make_framer,
-         std::function<void(const Block&, SourceOutput&)> parse);
+         std::function<void(const Block&, SourceOutput&)> parse, std::size_t block_bytes = usual_block_bytes);
   ~Blocks();
 
   /// The first pass, over every record or the first `sample`; an endless input's sample also ends where it
@@ -63,7 +71,7 @@ class Blocks {
   void scan(std::optional<std::uint64_t> sample,
             const std::function<void(std::size_t worker, const Block&)>& visit);
 
-  /// The second pass: what Source::next_split() should give.
+  /// The second pass: what Source::next_split() should give. It needs no first.
   std::unique_ptr<Split> next_split();
 
  private:
