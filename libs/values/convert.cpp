@@ -1,12 +1,10 @@
 #include "values/convert.hpp"
 
-#include <cmath>
-#include <unordered_map>
 #include <weir/builder.hpp>
 
+#include "values/convert_scalars.hpp"
+#include "values/field_finder.hpp"
 #include "values/json_value.hpp"
-#include "values/number_text.hpp"
-#include "values/time_text.hpp"
 #include "values/value_text.hpp"
 
 namespace weir {
@@ -20,211 +18,6 @@ bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || k
 bool is_number_or_bool(Kind kind) { return is_number(kind) || kind == Kind::Bool; }
 bool is_time(Kind kind) { return kind == Kind::Date || kind == Kind::Timestamp || kind == Kind::TimestampTz; }
 bool is_notation(Kind kind) { return kind == Kind::Text || kind == Kind::Json; }
-
-// ---- One value. Each of these gives nothing where the value would change.
-
-std::optional<std::int64_t> int_of(double value) {
-  if (!(value >= -0x1p63 && value < 0x1p63) || std::trunc(value) != value) return std::nullopt;
-  return static_cast<std::int64_t>(value);
-}
-
-std::optional<double> float_of(std::int64_t value) {
-  const auto nearest = static_cast<double>(value);
-  return int_of(nearest) == value ? std::optional(nearest) : std::nullopt;
-}
-
-std::optional<double> float_of(Int128 digits, int scale) {
-  // A double keeps any 15 digits, and one division of two exact doubles is correctly rounded.
-  if (constexpr std::int64_t kept = 1'000'000'000'000'000; digits > -kept && digits < kept && scale <= 22) {
-    return static_cast<double>(static_cast<std::int64_t>(digits)) / static_cast<double>(power_of_ten(scale));
-  }
-  for (; scale > 0 && digits % 10 == 0; --scale) digits /= 10;
-  std::array<char, scalar_text_room> text;
-  return parse_float({text.data(), write_decimal(text.data(), digits, scale)});
-}
-
-std::optional<Int128> decimal_of(double value, const Type& to) {
-  std::array<char, scalar_text_room> text;
-  return parse_decimal({text.data(), write_float(text.data(), value)}, to.precision(), to.scale());
-}
-
-std::optional<Int128> rescaled(Int128 digits, int from, int precision, int scale) {
-  if (scale < from) {
-    const Int128 dropped = power_of_ten(from - scale);
-    if (digits % dropped != 0) return std::nullopt;
-    digits /= dropped;
-  }
-  const int added = std::max(0, scale - from);
-  const Int128 limit = power_of_ten(precision - added);
-  if (digits <= -limit || digits >= limit) return std::nullopt;
-  return digits * power_of_ten(added);
-}
-
-std::optional<std::int64_t> int_of(Int128 digits, int scale) {
-  const auto whole = rescaled(digits, scale, max_precision, 0);
-  if (!whole || *whole < INT64_MIN || *whole > INT64_MAX) return std::nullopt;
-  return static_cast<std::int64_t>(*whole);
-}
-
-std::optional<bool> bool_of(std::optional<std::int64_t> value) {
-  return value && (*value == 0 || *value == 1) ? std::optional(*value == 1) : std::nullopt;
-}
-
-std::optional<std::int64_t> midnight_of(std::optional<std::int32_t> days) {
-  std::int64_t micros = 0;
-  if (!days || __builtin_mul_overflow(*days, micros_per_day, &micros)) return std::nullopt;
-  return micros;
-}
-
-std::optional<std::int32_t> date_of(std::optional<std::int64_t> micros) {
-  if (!micros || *micros % micros_per_day != 0) return std::nullopt;
-  return static_cast<std::int32_t>(*micros / micros_per_day);
-}
-
-std::optional<std::int64_t> parse_zoneless(std::string_view text) {
-  const auto micros = parse_timestamp(text);
-  return micros ? micros : midnight_of(parse_date(text));
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
-// ---- A column of scalars.
-
-std::string misfit_message(const Column& column, std::size_t row, const Type& to) {
-  const std::string value = show_value(column, row);
-  if (to.kind() == Kind::Binary) return value + " is not base64";
-  const char* verb = column.kind() == Kind::Text ? " is not " : " can't be held exactly by ";
-  return value + verb + (to.kind() == Kind::Int ? "an " : "a ") + to.to_string();
-}
-
-class ScalarConversion {
- public:
-  ScalarConversion(const Column& column, const Type& to, Misfits& misfits)
-      : column_(column), to_(to), misfits_(misfits) {}
-
-  Column run() {
-    switch (column_.kind()) {
-      case Kind::Text:
-        return from_text();
-      case Kind::Bool:
-        return from_whole<Bool>();
-      case Kind::Int:
-        return from_whole<Int>();
-      case Kind::Float:
-        return from_float();
-      case Kind::Decimal:
-        return from_decimal();
-      case Kind::Date:
-        return each<Date, Timestamp>(midnight_of);
-      default:
-        return each<Timestamp, Date>(date_of);
-    }
-  }
-
- private:
-  template <class From, class To, class Change>
-  Column each(Change change) {
-    Builder out(to_);
-    out.reserve(column_.size());
-    for (std::uint32_t row = 0; row < column_.size(); ++row) {
-      if (column_.is_null(row)) {
-        out.append_null();
-      } else if (const auto value = change(column_.get<From>(row))) {
-        out.append<To>(*value);
-      } else {
-        refuse(out, row);
-      }
-    }
-    return out.finish();
-  }
-
-  void refuse(Builder& out, std::uint32_t row) {
-    out.append_null();
-    misfits_.push_back({row, misfit_message(column_, row, to_)});
-  }
-
-  template <class To, class Parse>
-  Column parsed(Parse parse) {
-    return each<Text, To>([&](std::string_view text) { return parse(trimmed(text)); });
-  }
-
-  Column from_text() {
-    switch (to_.kind()) {
-      case Kind::Bool:
-        return parsed<Bool>(
-            [](auto text) { return text.size() == 1 ? bool_of(parse_int(text)) : parse_bool(text); });
-      case Kind::Int:
-        return parsed<Int>([](auto text) { return parse_int(text); });
-      case Kind::Float:
-        return parsed<Float>([](auto text) { return parse_float(text); });
-      case Kind::Decimal:
-        return parsed<Decimal>([&](auto text) { return parse_decimal(text, to_.precision(), to_.scale()); });
-      case Kind::Binary:
-        return parsed<Binary>(parse_base64);
-      case Kind::Date:
-        return parsed<Date>([](auto text) {
-          const auto days = parse_date(text);
-          return days ? days : date_of(parse_timestamp(text));
-        });
-      case Kind::Timestamp:
-        return parsed<Timestamp>(parse_zoneless);
-      default:
-        return parsed<TimestampTz>([](auto text) {
-          const auto micros = parse_timestamptz(text);
-          return micros ? micros : parse_zoneless(text);
-        });
-    }
-  }
-
-  template <class From>
-  Column from_whole() {
-    switch (to_.kind()) {
-      case Kind::Bool:
-        return each<From, Bool>(bool_of);
-      case Kind::Int:
-        return each<From, Int>([](std::int64_t value) { return std::optional(value); });
-      case Kind::Float:
-        return each<From, Float>([](std::int64_t value) { return float_of(value); });
-      default:
-        return each<From, Decimal>(
-            [&](Int128 value) { return rescaled(value, 0, to_.precision(), to_.scale()); });
-    }
-  }
-
-  Column from_float() {
-    switch (to_.kind()) {
-      case Kind::Bool:
-        return each<Float, Bool>([](double value) { return bool_of(int_of(value)); });
-      case Kind::Int:
-        return each<Float, Int>([](double value) { return int_of(value); });
-      default:
-        return each<Float, Decimal>([&](double value) { return decimal_of(value, to_); });
-    }
-  }
-
-  Column from_decimal() {
-    const int scale = column_.type().scale();
-    switch (to_.kind()) {
-      case Kind::Bool:
-        return each<Decimal, Bool>([&](Int128 digits) { return bool_of(int_of(digits, scale)); });
-      case Kind::Int:
-        return each<Decimal, Int>([&](Int128 digits) { return int_of(digits, scale); });
-      case Kind::Float:
-        return each<Decimal, Float>([&](Int128 digits) { return float_of(digits, scale); });
-      default:
-        return each<Decimal, Decimal>(
-            [&](Int128 digits) { return rescaled(digits, scale, to_.precision(), to_.scale()); });
-    }
-  }
-
-  const Column& column_;
-  const Type& to_;
-  Misfits& misfits_;
-};
 
 /// Whether every value of `from` is a value of `to` already, bit for bit.
 bool is_laid_out_as(const Type& from, const Type& to) {
@@ -296,15 +89,9 @@ Column convert_list(const Column& list, const Type& to, Misfits& misfits) {
   return {to, list.size(), std::move(validity), std::move(offsets), {}, {std::move(elements)}};
 }
 
-std::unordered_map<std::string_view, std::size_t> positions_of(std::span<const Field> fields) {
-  std::unordered_map<std::string_view, std::size_t> positions;
-  for (std::size_t i = 0; i < fields.size(); ++i) positions.emplace(fields[i].name, i);
-  return positions;
-}
-
 /// For each field of `from`, its place in `to`. Exact names are matched first, and no place is given twice.
 std::vector<std::optional<std::size_t>> match_fields(const Type& from, const Type& to) {
-  const auto positions = positions_of(to.fields());
+  const FieldFinder finder(to.fields());
   std::vector<std::optional<std::size_t>> places(from.fields().size());
   std::vector<bool> taken(to.fields().size());
   const auto give = [&](std::size_t field, std::size_t place) {
@@ -312,12 +99,11 @@ std::vector<std::optional<std::size_t>> match_fields(const Type& from, const Typ
     taken[place] = true;
   };
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (const auto found = positions.find(from.fields()[i].name); found != positions.end())
-      give(i, found->second);
+    if (const auto place = finder.exact(from.fields()[i].name)) give(i, *place);
   }
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (places[i]) continue;
-    if (const auto place = find_field(to.fields(), from.fields()[i].name)) give(i, *place);
+    if (const auto place = finder.find(from.fields()[i].name)) give(i, *place);
   }
   return places;
 }
@@ -349,13 +135,13 @@ Column convert_struct(const Column& column, const Type& to, Misfits& misfits) {
 
 std::optional<Type> common_struct(const Type& a, const Type& b) {
   std::vector<Field> fields(a.fields().begin(), a.fields().end());
-  const auto positions = positions_of(a.fields());
+  const FieldFinder finder(a.fields());
   for (const auto& field : b.fields()) {
-    const auto found = positions.find(field.name);
-    if (found == positions.end()) {
+    const auto found = finder.exact(field.name);
+    if (!found) {
       fields.push_back(field);
-    } else if (auto type = common_type(fields[found->second].type, field.type)) {
-      fields[found->second].type = std::move(*type);
+    } else if (auto type = common_type(fields[*found].type, field.type)) {
+      fields[*found].type = std::move(*type);
     } else {
       return std::nullopt;
     }
@@ -403,7 +189,7 @@ Column convert(const Column& column, const Type& to, std::vector<Misfit>& misfit
   if (!can_convert(column.type(), to)) {
     throw bug(column.type().to_string() + " can't be converted to " + to.to_string());
   }
-  return ScalarConversion(column, to, misfits).run();
+  return convert_scalars(column, to, misfits);
 }
 
 std::optional<Type> common_type(const Type& a, const Type& b) {
