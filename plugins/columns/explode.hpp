@@ -1,0 +1,30 @@
+// A row for each element of a list.
+#pragma once
+
+#include <weir/description.hpp>
+#include <weir/transform.hpp>
+
+namespace weir::columns {
+
+class Explode : public Transform {
+ public:
+  static Description describe();
+  Explode(const Options& options, Setup& setup);
+
+  void needs(std::span<const Needs> outputs, Needs& input) override;
+  Flow process(const Chunk& chunk, TransformOutput& out) override;
+
+ private:
+  class Pieces;
+
+  std::size_t column_;
+  std::string name_;
+  Type list_type_;
+  bool is_list_;  // If not, the column is JSON or untyped, and is converted to `list_type_`.
+  bool keep_empty_;
+  bool has_index_;
+  std::size_t chunk_rows_;
+  Needs wanted_;
+};
+
+}  // namespace weir::columns

@@ -1,0 +1,48 @@
+// The transforms that only pick and name columns, and so copy no value.
+#pragma once
+
+#include <weir/description.hpp>
+#include <weir/transform.hpp>
+
+namespace weir::columns {
+
+/// An output column, and where it is found in the input.
+struct Pick {
+  Field field;
+  std::vector<std::size_t> path;  // A column, then a field of each struct on the way down.
+};
+
+class Projection : public Transform {
+ public:
+  Projection(std::vector<Pick> picks, Setup& setup);
+
+  void needs(std::span<const Needs> outputs, Needs& input) override;
+  Flow process(const Chunk& chunk, TransformOutput& out) override;
+
+ private:
+  std::vector<Pick> picks_;
+  Needs wanted_;
+};
+
+struct Select : Projection {
+  static Description describe();
+  static void check(const Options& options, Services services);
+  Select(const Options& options, Setup& setup);
+};
+
+struct Drop : Projection {
+  static Description describe();
+  Drop(const Options& options, Setup& setup);
+};
+
+struct Rename : Projection {
+  static Description describe();
+  Rename(const Options& options, Setup& setup);
+};
+
+struct Flatten : Projection {
+  static Description describe();
+  Flatten(const Options& options, Setup& setup);
+};
+
+}  // namespace weir::columns
