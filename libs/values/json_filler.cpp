@@ -1,0 +1,249 @@
+#include "values/json_filler.hpp"
+
+#include "values/time_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir {
+namespace {
+
+/// Any number of this many digits fits an int.
+constexpr std::size_t short_int_digits = 18;
+
+template <class T, class V>
+bool put(Builder& builder, const std::optional<V>& value) {
+  if (value) builder.append<T>(*value);
+  return value.has_value();
+}
+
+std::optional<std::int64_t> parse_time(std::string_view text) {
+  if (const auto micros = parse_timestamp(text)) return micros;
+  const auto days = parse_date(text);
+  return days ? std::optional(*days * micros_per_day) : std::nullopt;
+}
+
+/// Appends the scalar that `text` spells, if it spells one of the builder's type.
+bool append_spelt(Builder& builder, std::string_view text) {
+  const Type& type = builder.type();
+  switch (type.kind()) {
+    case Kind::Bool:
+      return put<Bool>(builder, parse_bool(text));
+    case Kind::Int:
+      return put<Int>(builder, parse_int(text));
+    case Kind::Float:
+      return put<Float>(builder, parse_float(text));
+    case Kind::Decimal:
+      return put<Decimal>(builder, parse_decimal(text, type.precision(), type.scale()));
+    case Kind::Text:
+      return put<Text>(builder, std::optional(text));
+    case Kind::Binary:
+      return put<Binary>(builder, parse_base64(text));
+    case Kind::Date:
+      return put<Date>(builder, parse_date(text));
+    case Kind::Timestamp:
+      return put<Timestamp>(builder, parse_time(text));
+    case Kind::TimestampTz:
+      return put<TimestampTz>(builder, parse_timestamptz(text));
+    default:
+      return false;
+  }
+}
+
+bool is_number(char first) { return (first >= '0' && first <= '9') || first == '-'; }
+
+bool converts(const JsonSlot& slot) { return slot.converts || (slot.parent && converts(*slot.parent)); }
+
+/// Whether a scalar that starts with `first` is worth trying in the slot.
+bool may_fit(const JsonSlot& slot, char first) {
+  if (first == '"') return converts(slot);
+  if (slot.kind == Kind::Text) return converts(slot);
+  if (!is_number(first)) return slot.kind == Kind::Bool;
+  return slot.kind == Kind::Int || slot.kind == Kind::Float || slot.kind == Kind::Decimal;
+}
+
+std::string describe(const JsonValue& value) {
+  if (value.first() == '{') return "an object";
+  if (value.first() == '[') return "an array";
+  const std::string_view token = value.token();
+  if (value.first() == '"') return quote(token.substr(1, token.size() - 2));
+  constexpr std::size_t longest = 100;
+  return std::string(token.substr(0, longest)) + (token.size() > longest ? "..." : "");
+}
+
+std::string describe(const Type& type) {
+  if (type.kind() == Kind::Text) return "text";
+  if (type.kind() == Kind::Binary) return "binary in base64";
+  if (type.is_nested()) return type.kind() == Kind::List ? "a list" : "a struct";
+  return (type.kind() == Kind::Int ? "an " : "a ") + type.to_string();
+}
+
+}  // namespace
+
+JsonSlot::JsonSlot(Builder& target, const Need* need, const JsonSlot* outer, std::string_view key)
+    : builder(&target),
+      kind(target.type().kind()),
+      use(need ? need->use : Use::Used),
+      parent(outer),
+      name(key) {
+  const auto fields = target.type().fields();
+  children.reserve(fields.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const JsonSlot& child =
+        children.emplace_back(target.child(i), need ? &need->children[i] : nullptr, this, fields[i].name);
+    if (kind == Kind::List) break;
+    keys.add(child.name);
+    if (child.use == Use::None) continue;
+    ++wanted_children;
+    width += child.width;
+  }
+}
+
+std::string JsonSlot::path() const {
+  if (!parent) return {};
+  if (parent->kind == Kind::List) return parent->path() + "[]";
+  return parent->parent ? parent->path().append(".").append(name) : std::string(name);
+}
+
+std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text, bool well_formed,
+                                        const std::function<void(JsonValue&)>& read) {
+  const std::size_t size = builder.size();
+  const auto attempt = [&](std::string_view json) -> std::optional<Error> {
+    stray_count = 0;
+    try {
+      parser.parse(json, std::cref(read));
+      return std::nullopt;
+    } catch (Error& error) {
+      builder.truncate(size);
+      if (error.fault != Fault::BadRow) throw;
+      return std::move(error);
+    } catch (const RepeatedKey&) {
+      builder.truncate(size);
+      return bug("a repeated key was left in tidied JSON");
+    }
+  };
+
+  well_formed_ = well_formed;
+  parser.repeated_key.reset();
+  try {
+    auto trouble = attempt(text);
+    if (!trouble) return std::nullopt;
+    // The trouble may come of a value that a repeated key overrides, or of a mistake further on.
+    const std::string_view tidied = parser.tidy(text);
+    return parser.repeated_key ? attempt(tidied) : trouble;
+  } catch (const MalformedJson&) {
+    builder.truncate(size);
+    return JsonParser::explain(text, 1);
+  }
+}
+
+[[gnu::always_inline]] inline void JsonFiller::skip(JsonValue& value) {
+  if (!well_formed_) parser.check(value);
+}
+
+/// The usual cases, inlined into the loops over members and elements.
+[[gnu::always_inline]] inline void JsonFiller::fill_usual(JsonSlot& slot, JsonValue& value) {
+  const char first = value.first();
+  if (slot.kind == Kind::Text && first == '"') return slot.builder->append<Text>(parser.string(value));
+  if (slot.kind == Kind::Int && is_number(first)) {
+    const Numeral number = value.number();
+    if (!number.has_point && !number.has_exponent && number.whole.size() <= short_int_digits) {
+      const auto size = static_cast<std::int64_t>(number.digits);
+      return slot.builder->append<Int>(number.negative ? -size : size);
+    }
+  } else if (slot.kind == Kind::Float && is_number(first)) {
+    if (put<Float>(*slot.builder, to_float(value.number()))) return;
+  } else if (slot.kind == Kind::Struct && first == '{') {
+    return fill_struct(slot, value);
+  } else if (slot.kind == Kind::List && first == '[') {
+    return fill_list(slot, value);
+  }
+  fill_other(slot, value);
+}
+
+void JsonFiller::fill(JsonSlot& slot, JsonValue& value) { fill_usual(slot, value); }
+
+void JsonFiller::fill_other(JsonSlot& slot, JsonValue& value) {
+  Builder& builder = *slot.builder;
+  const char first = value.first();
+  const bool nests = first == '{' || first == '[';
+  if (first == 'n') {
+    value.check_word();
+    cells += slot.width;
+    builder.append_null();
+  } else if (slot.kind == Kind::Json || (nests && slot.kind == Kind::Text && converts(slot))) {
+    parser.copy(value, builder.bytes());
+    builder.end_bytes();
+  } else if (first == '"') {
+    const std::string_view text = parser.string(value);
+    if (!may_fit(slot, first) || !append_spelt(builder, text)) misfit(slot, value);
+  } else {
+    parser.check(value);
+    if (nests || !may_fit(slot, first) || !append_spelt(builder, value.token())) misfit(slot, value);
+  }
+}
+
+void JsonFiller::fill_list(JsonSlot& slot, JsonValue& array) {
+  JsonSlot& inner = slot.children.front();
+  parser.each_element(array, [&](JsonValue& element) {
+    if (inner.use != Use::None) return fill_usual(inner, element);
+    skip(element);
+    inner.builder->append_null();
+  });
+  slot.builder->end_list();
+}
+
+[[gnu::always_inline]] inline void JsonFiller::fill_member(JsonSlot& slot, std::size_t index,
+                                                           std::string_view key, JsonValue& value,
+                                                           std::size_t& filled) {
+  if (index == JsonKeys::none) return stray(slot, key, value);
+  JsonSlot& child = slot.children[index];
+  if (child.use == Use::None) return skip(value);
+  if (child.builder->size() > slot.builder->size()) throw RepeatedKey();
+  fill_usual(child, value);
+  ++filled;
+}
+
+void JsonFiller::fill_struct(JsonSlot& slot, JsonValue& object) {
+  std::size_t index = JsonKeys::none;
+  std::size_t filled = 0;
+  parser.each_member(object, [&](JsonKey key, JsonValue& value) {
+    index = slot.keys.find(key.name, index);
+    fill_member(slot, index, key.name, value, filled);
+  });
+  end_struct(slot, filled);
+}
+
+void JsonFiller::fill_as_member(JsonSlot& slot, std::string_view key, JsonValue& value) {
+  std::size_t filled = 0;
+  fill_member(slot, slot.keys.find(key), key, value, filled);
+  end_struct(slot, filled);
+}
+
+inline void JsonFiller::end_struct(JsonSlot& slot, std::size_t filled) {
+  slot.builder->end_struct();
+  cells += slot.width;
+  if (filled == slot.wanted_children) return;
+  for (auto& child : slot.children) {
+    if (child.use != Use::None) child.builder->pad_to(slot.builder->size());
+  }
+}
+
+void JsonFiller::misfit(JsonSlot& slot, const JsonValue& value) {
+  if (slot.use != Use::Used) return slot.builder->append_null();
+  throw bad_row(describe(value) + " is not " + describe(slot.builder->type()))
+      .in_column(slot.path())
+      .with_hint(converts(slot) ? hints_.declared : hints_.inferred);
+}
+
+void JsonFiller::stray(const JsonSlot& slot, std::string_view key, JsonValue& value) {
+  if (strays_ == Strays::Refuse && slot.use == Use::Used) {
+    const bool unnameable = key.find('\0') != std::string_view::npos;
+    throw bad_row("the key " + quote(key) +
+                  (unnameable ? " has a NUL, which no name may" : " is not in the schema"))
+        .in_column(slot.path())
+        .with_hint(hints_.stray);
+  }
+  ++stray_count;
+  skip(value);
+}
+
+}  // namespace weir

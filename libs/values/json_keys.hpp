@@ -1,0 +1,74 @@
+// The keys of the objects that stand at one place in a run of JSON values.
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace weir {
+
+/// Numbers keys from 0, in the order added. Objects tend to list their keys alike, so a key is first compared
+/// with the one that came at that point the last time, and hashed only if it is another.
+class JsonKeys {
+ public:
+  static constexpr std::size_t none = SIZE_MAX;
+
+  std::size_t size() const { return entries_.size(); }
+  const std::string& operator[](std::size_t index) const { return entries_[index].key; }
+
+  std::size_t add(std::string_view key) {
+    entries_.push_back({std::string(key), size() + 1});
+    index_.emplace(key, size() - 1);
+    return size() - 1;
+  }
+
+  /// The key's number, or `none`. `previous` is what this gave for the key before it, or `none`.
+  std::size_t find(std::string_view key, std::size_t previous) {
+    std::size_t& guess = previous == none ? first_ : entries_[previous].next;
+    if (guess >= size() || !same(entries_[guess].key, key)) [[unlikely]] {
+      const std::size_t found = find(key);
+      if (found == none) return none;
+      guess = found;
+    }
+    return guess;
+  }
+
+  [[gnu::noinline]] std::size_t find(std::string_view key) const {
+    const auto found = index_.find(key);
+    return found == index_.end() ? none : found->second;
+  }
+
+ private:
+  struct Entry {
+    std::string key;
+    std::size_t next;
+  };
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  /// Compares both ends, which covers keys of up to twice the Word's size.
+  template <class Word>
+  static bool same_ends(const char* a, const char* b, std::size_t size) {
+    const std::size_t last = size - sizeof(Word);
+    return std::memcmp(a, b, sizeof(Word)) == 0 && std::memcmp(a + last, b + last, sizeof(Word)) == 0;
+  }
+
+  /// Most keys are short enough for a call of memcmp to cost more than the comparing.
+  static bool same(std::string_view a, std::string_view b) {
+    const std::size_t size = a.size();
+    if (size != b.size()) return false;
+    if (size < 2 || size > 16) return a == b;
+    if (size >= 8) return same_ends<std::uint64_t>(a.data(), b.data(), size);
+    if (size >= 4) return same_ends<std::uint32_t>(a.data(), b.data(), size);
+    return same_ends<std::uint16_t>(a.data(), b.data(), size);
+  }
+
+  std::vector<Entry> entries_;
+  std::size_t first_ = 0;
+  std::unordered_map<std::string, std::size_t, Hash, std::equal_to<>> index_;
+};
+
+}  // namespace weir

@@ -1,0 +1,131 @@
+#include "values/json_parser.hpp"
+
+namespace weir {
+
+static_assert(Buffer::padding >= simdjson::SIMDJSON_PADDING);
+
+bool JsonParser::start(std::string_view text) {
+  const auto first = std::find_if_not(text.begin(), text.end(), is_json_space);
+  const bool nests = first != text.end() && (*first == '{' || *first == '[');
+  if (!nests) {
+    wrapped_.clear();
+    wrapped_.push('[');
+    wrapped_.append(text);
+    wrapped_.push(']');
+    text = zero_padded(wrapped_);
+  }
+  if (text.size() > parser_.capacity()) {
+    const std::size_t capacity =
+        std::max(text.size(), std::min(2 * parser_.capacity(), parser_.max_capacity()));
+    if (parser_.allocate(capacity, max_json_depth + 4) != simdjson::SUCCESS) throw std::bad_alloc();
+  }
+  members_.clear();
+  may_escape_ = text.find('\\') != std::string_view::npos;
+  if (may_escape_) {
+    // No string grows as its escapes are undone, so the views given out stay where they are.
+    unescaped_.clear();
+    unescaped_.room(text.size());
+  }
+  document_ = checked(parser_.iterate(text.data(), text.size(), text.size() + Buffer::padding));
+  return nests;
+}
+
+std::string_view JsonParser::unescape(std::string_view raw) {
+  auto* end = unescaped_.as<std::uint8_t>() + unescaped_.size();
+  const simdjson::ondemand::raw_json_string string(reinterpret_cast<const std::uint8_t*>(raw.data()));
+  const std::string_view text = checked(parser_.unescape(string, end));
+  unescaped_.set_end(text.data() + text.size());
+  return text;
+}
+
+void JsonParser::check(JsonValue& value) {
+  switch (value.first()) {
+    case '{':
+      return each_member(value, [this](JsonKey, JsonValue& member) { check(member); });
+    case '[':
+      return each_element(value, [this](JsonValue& element) { check(element); });
+    case '"':
+      string(value);
+      return;
+    case 't':
+    case 'f':
+    case 'n':
+      return value.check_word();
+    default:
+      value.number();
+  }
+}
+
+void JsonParser::copy(JsonValue& value, Buffer& out) {
+  if (value.first() == '{') return copy_object(value, out);
+  if (value.first() != '[') {
+    check(value);
+    return out.append(value.token());
+  }
+  out.push('[');
+  const std::size_t begin = out.size();
+  each_element(value, [&](JsonValue& element) {
+    if (out.size() > begin) out.push(',');
+    copy(element, out);
+  });
+  out.push(']');
+}
+
+void JsonParser::copy_object(JsonValue& object, Buffer& out) {
+  out.push('{');
+  const std::size_t outer = members_.size();
+  each_member(object, [&](JsonKey key, JsonValue& value) {
+    if (members_.size() > outer) out.push(',');
+    const std::size_t begin = out.size();
+    out.push('"');
+    out.append(key.raw);
+    out.append("\":");
+    copy(value, out);
+    members_.push_back({key.name, begin, out.size()});
+  });
+  drop_repeats(std::span(members_).subspan(outer), out);
+  members_.resize(outer);
+  out.push('}');
+}
+
+/// `members` are the last thing in `out`.
+void JsonParser::drop_repeats(std::span<Member> members, Buffer& out) {
+  if (members.size() < 2) return;
+  const std::size_t start = members.front().begin;
+  std::sort(members.begin(), members.end(), [](const Member& a, const Member& b) {
+    if (a.name.size() != b.name.size()) return a.name.size() < b.name.size();
+    return std::tie(a.name, a.begin) < std::tie(b.name, b.begin);
+  });
+  const auto repeat = std::adjacent_find(members.begin(), members.end(),
+                                         [](const Member& a, const Member& b) { return a.name == b.name; });
+  if (repeat == members.end()) return;
+  if (!repeated_key) repeated_key = repeat->name;
+
+  const std::string old(out.view().substr(start));
+  std::vector<std::pair<std::size_t, std::string_view>> kept;  // Each key's first place, and its last member.
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (i == 0 || members[i].name != members[i - 1].name) kept.emplace_back(members[i].begin, "");
+    kept.back().second = {&old[members[i].begin - start], members[i].end - members[i].begin};
+  }
+  std::sort(kept.begin(), kept.end());
+  out.resize(start);
+  for (const auto& [place, member] : kept) {
+    if (place > start) out.push(',');
+    out.append(member);
+  }
+}
+
+std::string_view JsonParser::tidy(std::string_view text) {
+  tidied_.clear();
+  parse(text, [this](JsonValue& value) { copy(value, tidied_); });
+  return zero_padded(tidied_);
+}
+
+Error JsonParser::explain(std::string_view text, std::uint64_t line) {
+  if (auto mistake = find_json_mistake(text, line)) return std::move(*mistake);
+  // This is the one thing that the grammar allows and simdjson does not.
+  return bad_row("a string holds half of a surrogate pair, \\uD800 to \\uDFFF, which UTF-8 can't spell")
+      .in_file("", line);
+}
+
+}  // namespace weir
