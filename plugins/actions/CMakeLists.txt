@@ -1,0 +1,1 @@
+weir_bundled_plugin(actions SOURCES process.cpp)
