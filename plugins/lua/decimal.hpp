@@ -1,0 +1,32 @@
+// Exact decimals in a script. They are the only full userdata that a script meets.
+#pragma once
+
+#include <lua.hpp>
+#include <optional>
+#include <weir/type.hpp>
+
+namespace weir::lua {
+
+struct ExactNumber {
+  Int128 digits = 0;
+  int scale = 0;
+
+  /// Nothing where the text is no number, or needs more than 38 digits.
+  static std::optional<ExactNumber> parse(std::string_view text);
+
+  /// The digits at another scale, or nothing where one would be lost or there would be more than `precision`.
+  std::optional<Int128> digits_at(int new_scale, int precision = max_precision) const;
+  double nearest_float() const;
+  std::string to_string() const;
+};
+
+/// Defines the type's operators, and the global function `decimal`.
+void open_decimal(lua_State* state);
+
+void push_decimal(lua_State* state, ExactNumber number);
+std::optional<ExactNumber> decimal_at(lua_State* state, int index);
+
+/// A number as weir writes it, which unlike Lua's own text loses no digit. Also takes a decimal.
+std::string number_text(lua_State* state, int index);
+
+}  // namespace weir::lua

@@ -1,0 +1,5 @@
+#include <weir/plugin.hpp>
+
+#include "lua/script.hpp"
+
+WEIR_PLUGIN("lua", WEIR_VERSION, weir::lua::Script)
