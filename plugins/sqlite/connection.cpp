@@ -1,0 +1,142 @@
+#include "sqlite/connection.hpp"
+
+#include <fmt/format.h>
+
+#include <climits>
+
+namespace weir::sqlite {
+
+static_assert(static_cast<int>(Storage::Integer) == SQLITE_INTEGER &&
+              static_cast<int>(Storage::Real) == SQLITE_FLOAT &&
+              static_cast<int>(Storage::Text) == SQLITE_TEXT &&
+              static_cast<int>(Storage::Blob) == SQLITE_BLOB &&
+              static_cast<int>(Storage::Null) == SQLITE_NULL);
+
+void Statement::bind_copy(int index, std::string_view text) {
+  const char* bytes = text.empty() ? "" : text.data();  // A null pointer would bind NULL.
+  if (sqlite3_bind_text64(raw(), index, bytes, text.size(), SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK)
+    fail();
+}
+
+bool Statement::step() {
+  const int result = sqlite3_step(raw());
+  if (result == SQLITE_ROW) return true;
+  reset();
+  if (result != SQLITE_DONE) fail();
+  return false;
+}
+
+bool Statement::attempt() {
+  const int result = sqlite3_step(raw());
+  reset();
+  return result == SQLITE_DONE;
+}
+
+Value Statement::value(int column) const {
+  sqlite3_value* value = sqlite3_column_value(raw(), column);
+  const auto with_bytes = [&](Storage storage, const void* data) {
+    const int size = sqlite3_value_bytes(value);
+    if (!data && size > 0) throw std::bad_alloc();
+    return Value{storage, size, static_cast<const char*>(data)};
+  };
+  switch (sqlite3_value_type(value)) {
+    case SQLITE_INTEGER:
+      return Value::of(std::int64_t{sqlite3_value_int64(value)});
+    case SQLITE_FLOAT:
+      return Value::of(sqlite3_value_double(value));
+    case SQLITE_TEXT:
+      return with_bytes(Storage::Text, sqlite3_value_text(value));
+    case SQLITE_BLOB:
+      return with_bytes(Storage::Blob, sqlite3_value_blob(value));
+    default:
+      return {};
+  }
+}
+
+void Statement::fail() const { throw connection_->error(); }
+
+Connection::Connection(const Location& location, Access access, Services services)
+    : location_(location), services_(services), handle_(location.lent) {
+  if (!handle_) open(access);
+}
+
+void Connection::open(Access access) {
+  // Even a reader opens the file to write where it may: only so can it roll back what a killed run left.
+  const int flags =
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == Access::Write ? SQLITE_OPEN_CREATE : 0);
+  const int result = sqlite3_open_v2(utf8_of(location_.file).c_str(), &handle_, flags, nullptr);
+  owned_.reset(handle_);
+  if (result != SQLITE_OK) throw error();
+
+  sqlite3_busy_handler(
+      handle_,
+      [](void* self, int attempts) -> int { return static_cast<Connection*>(self)->keep_waiting(attempts); },
+      this);
+  constexpr int instructions_between_polls = 100'000;
+  sqlite3_progress_handler(
+      handle_, instructions_between_polls,
+      [](void* self) -> int { return static_cast<Connection*>(self)->services_.cancelled(); }, this);
+  execute(access == Access::Write ? "PRAGMA foreign_keys = ON" : "PRAGMA query_only = ON");
+}
+
+bool Connection::keep_waiting(int attempts) {
+  const auto now = std::chrono::steady_clock::now();
+  if (attempts == 0) waiting_since_ = now;
+  locked_out_ = locked_out_ || now - waiting_since_ >= location_.busy_timeout || services_.cancelled();
+  if (locked_out_) return false;
+  constexpr int longest_pause_ms = 25;
+  sqlite3_sleep(std::min(attempts + 1, longest_pause_ms));
+  return true;
+}
+
+std::optional<Statement> Connection::try_prepare(std::string_view& sql) {
+  sqlite3_stmt* handle = nullptr;
+  const char* rest = nullptr;
+  const int size = static_cast<int>(std::min<std::size_t>(sql.size(), INT_MAX));
+  if (sqlite3_prepare_v2(handle_, sql.data(), size, &handle, &rest) != SQLITE_OK) return std::nullopt;
+  sql.remove_prefix(static_cast<std::size_t>(rest - sql.data()));
+  return Statement(*this, handle);
+}
+
+Statement Connection::prepare(std::string_view sql, std::initializer_list<std::string_view> texts) {
+  auto statement = try_prepare(sql);
+  if (!statement) throw error();
+  int index = 0;
+  for (const auto text : texts) statement->bind_copy(++index, text);
+  return std::move(*statement);
+}
+
+void Connection::execute(std::string_view sql) { prepare(sql).step(); }
+
+std::int64_t Connection::integer(std::string_view sql, std::initializer_list<std::string_view> texts) {
+  Statement query = prepare(sql, texts);
+  return query.step() ? query.integer(0) : 0;
+}
+
+Error Connection::error() const {
+  if (code() == SQLITE_INTERRUPT || code() == SQLITE_BUSY) services_.stop_if_cancelled();
+  if (code() == SQLITE_BUSY && locked_out_) return busy();
+  std::string words = message();
+  const int system_error = sqlite3_system_errno(handle_);
+  if ((code() == SQLITE_CANTOPEN || code() == SQLITE_IOERR) && system_error != 0) {
+    words += ": " + std::system_category().message(system_error);
+  }
+  Error error = failure(words).in_file(location_.name);
+  if (code() == SQLITE_READONLY) error.hint = "SQLite must be allowed to write both the file and its folder";
+  return error;
+}
+
+void Connection::check_not_locked_out() const {
+  if (!locked_out_) return;
+  services_.stop_if_cancelled();
+  throw busy();
+}
+
+Error Connection::busy() const {
+  return failure(fmt::format("the database is busy: another connection has kept it locked for {} s",
+                             location_.busy_timeout.count()))
+      .in_file(location_.name)
+      .with_hint("to wait longer, raise \"busy_timeout\"");
+}
+
+}  // namespace weir::sqlite

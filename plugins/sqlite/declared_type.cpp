@@ -1,0 +1,98 @@
+#include "sqlite/declared_type.hpp"
+
+#include <fmt/format.h>
+
+#include "tables/columns.hpp"
+#include "tables/names.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+/// Starts the declaration of a list or a struct, which weir's own spelling of the type follows.
+constexpr std::string_view nested_prefix = "JSON ";
+
+std::optional<Type> parsed(std::string_view text) {
+  try {
+    return Type::parse(text);
+  } catch (const Error&) {
+    return std::nullopt;  // SQLite takes any words for a type.
+  }
+}
+
+std::optional<Type> decimal_of(std::string arguments) {
+  std::erase(arguments, ' ');
+  if (arguments.find(',') == std::string::npos) arguments.insert(arguments.size() - 1, ",0");
+  return parsed("decimal" + arguments);
+}
+
+}  // namespace
+
+// These are the rules of "Datatypes In SQLite", section 3.1, in their order.
+Affinity affinity_of(std::string_view declared) {
+  const std::string name = tables::fold_case(declared);
+  const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+  if (has("int")) return Affinity::Integer;
+  if (has("char") || has("clob") || has("text")) return Affinity::Text;
+  if (has("blob") || name.empty()) return Affinity::None;
+  if (has("real") || has("floa") || has("doub")) return Affinity::Real;
+  return Affinity::Numeric;
+}
+
+std::string declaration_of(const Type& type) {
+  switch (type.kind()) {
+    case Kind::Bool:
+      return "BOOLEAN";
+    case Kind::Int:
+      return "INTEGER";
+    case Kind::Float:
+      return "REAL";
+    case Kind::Decimal:
+      return fmt::format("DECIMAL({},{})", type.precision(), type.scale());
+    case Kind::Text:
+      return type.is_untyped() ? "" : "TEXT";  // With no type, it can take whatever a later load brings.
+    case Kind::Binary:
+      return "BLOB";
+    case Kind::Date:
+      return "DATE";
+    case Kind::Timestamp:
+      return "TIMESTAMP";
+    case Kind::TimestampTz:
+      return "TIMESTAMPTZ";
+    case Kind::Json:
+      return "JSON TEXT";  // JSON alone would have SQLite turn the value 1.50 into the number 1.5.
+    default:
+      return tables::sql_name(std::string(nested_prefix) + type.to_string());
+  }
+}
+
+std::optional<Type> type_of(std::string_view declared) {
+  if (declared.starts_with(nested_prefix)) {
+    auto nested = parsed(declared.substr(nested_prefix.size()));
+    if (nested && nested->is_nested()) return nested;
+  }
+  const std::string name = tables::fold_case(declared);
+  const std::string word = name.substr(0, name.find_first_of(" ("));
+  if (word == "json") return Kind::Json;
+  if (word == "bool" || word == "boolean") return Kind::Bool;
+  if (word == "date") return Kind::Date;
+  if (word == "timestamptz" || name == "timestamp with time zone") return Kind::TimestampTz;
+  if (word == "timestamp" || word == "datetime") return Kind::Timestamp;
+  if (const auto open = name.find('(');
+      open != std::string::npos && (word == "decimal" || word == "numeric")) {
+    return decimal_of(name.substr(open));
+  }
+  switch (affinity_of(declared)) {
+    case Affinity::Integer:
+      return word.find("point") == std::string::npos ? std::optional<Type>(Kind::Int) : std::nullopt;
+    case Affinity::Text:
+      return Kind::Text;
+    case Affinity::Real:
+      return Kind::Float;
+    case Affinity::None:
+      return name.empty() ? std::nullopt : std::optional<Type>(Kind::Binary);
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace weir::sqlite

@@ -1,0 +1,249 @@
+#include "sqlite/encoder.hpp"
+
+#include <cmath>
+
+#include "sqlite/record.hpp"
+#include "tables/columns.hpp"
+#include "values/convert.hpp"
+#include "values/number_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+using Misfits = std::vector<Misfit>;
+
+/// SQLite's limit on a row, unless it was built with another.
+constexpr std::size_t max_record = 1'000'000'000;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal; }
+
+/// Whether a column with a numeric affinity would turn this text into a number.
+bool looks_numeric(std::string_view text) {
+  std::size_t at = 0;
+  const auto take = [&](std::string_view set) {
+    return at < text.size() && set.find(text[at]) != std::string_view::npos && ++at;
+  };
+  const auto take_all = [&](std::string_view set) {
+    const std::size_t start = at;
+    at = std::min(text.find_first_not_of(set, at), text.size());
+    return at > start;
+  };
+  constexpr std::string_view spaces = " \t\n\v\f\r";
+  constexpr std::string_view digits = "0123456789";
+  take_all(spaces);
+  take("+-");
+  const bool whole = take_all(digits);
+  const bool fraction = take(".") && take_all(digits);
+  if (!whole && !fraction) return false;
+  if (take("eE")) {
+    take("+-");
+    if (!take_all(digits)) return false;
+  }
+  take_all(spaces);
+  return at == text.size();
+}
+
+/// Whether `text` is a code such as 007 or +44, which says more than the number that it could be read as.
+bool is_code(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" -"), text.size()));
+  return (text.starts_with('+') ||
+          (text.size() > 1 && text[0] == '0' && (is_digit(text[1]) || ascii_lower(text[1]) == 'e'))) &&
+         looks_numeric(text);
+}
+
+std::string code_misfit(std::string_view text) {
+  return quote(text) + " would not read back unchanged, since this column makes a number of it";
+}
+
+/// `text` as the number that SQLite would make of it, if that says the same.
+std::optional<Value> number_in(std::string_view text) {
+  if (is_code(text)) return std::nullopt;
+  if (const auto integer = parse_int(text)) return Value::of(*integer);
+  if (const auto real = parse_float(text)) return Value::of(*real);
+  return std::nullopt;
+}
+
+/// A decimal as a number that reads back as the same digits, if there is one.
+std::optional<Value> number_of(Int128 digits, const Type& type, Affinity affinity) {
+  // A double keeps any 15 digits, and one division of two exact doubles is correctly rounded.
+  constexpr std::int64_t kept = 1'000'000'000'000'000;
+  constexpr int exact_powers = 18;
+  if (digits > -kept && digits < kept && type.scale() <= exact_powers) {
+    const auto small = static_cast<std::int64_t>(digits);
+    if (type.scale() == 0) return Value::of(small);
+    const auto unit = static_cast<std::int64_t>(power_of_ten(type.scale()));
+    return Value::of(static_cast<double>(small) / static_cast<double>(unit));
+  }
+  std::array<char, scalar_text_room> room;
+  const std::string_view text(room.data(), write_decimal(room.data(), digits, type.scale()));
+  if (const auto whole = parse_int(text); whole && affinity != Affinity::Real) return Value::of(*whole);
+  int scale = type.scale();
+  Int128 shortest = digits;
+  for (; scale > 0 && shortest % 10 == 0; --scale) shortest /= 10;
+  const auto real = parse_float({room.data(), write_decimal(room.data(), shortest, scale)});
+  if (!real) return std::nullopt;
+  const std::string_view back(room.data(), write_float(room.data(), *real));
+  return parse_decimal(back, type.precision(), type.scale()) == digits ? std::optional(Value::of(*real))
+                                                                       : std::nullopt;
+}
+
+/// `column` as the type that the table's column has.
+Column converted(const Column& column, const Type& to, Misfits& misfits) {
+  if (column.type() == to) return column;
+  if (column.kind() == Kind::Text && is_number(to.kind())) {
+    for (std::uint32_t row = 0; row < column.size(); ++row) {
+      if (column.is_null(row) || !is_code(column.get<Text>(row))) continue;
+      misfits.push_back({row, code_misfit(column.get<Text>(row))});
+    }
+  }
+  // Where no value could fit, going by way of text still lets nulls in, and words each refusal.
+  return convert(can_convert(column.type(), to) ? column : to_text(column), to, misfits);
+}
+
+/// Adds the values of one column after another to the records.
+class Packer {
+ public:
+  Packer(std::span<char*> ends, const Column& column, Affinity affinity, Misfits& misfits)
+      : ends_(ends), column_(column), affinity_(affinity), misfits_(misfits) {}
+
+  /// `may_look_numeric` is false for text that is known not to, such as a date's.
+  void pack_all(bool may_look_numeric) {
+    switch (column_.kind()) {
+      case Kind::Bool:
+        return each<Bool>([](bool value, auto) { return Value::of(std::int64_t{value}); });
+      case Kind::Int:
+        return each<Int>([](std::int64_t value, auto) { return Value::of(value); });
+      case Kind::Float:
+        return each<Float>([&](double value, auto row) {
+          return std::isnan(value) ? refuse(row, "SQLite has no NaN, and would store a null")
+                                   : Value::of(value);
+        });
+      case Kind::Decimal:
+        return each<Decimal>([&](Int128 digits, auto row) { return decimal(digits, row); });
+      case Kind::Binary:
+        return each<Binary>([](std::string_view bytes, auto) { return Value::blob(bytes); });
+      default:
+        if (may_look_numeric && affinity_ != Affinity::Text && affinity_ != Affinity::None) {
+          return each<Text>([&](std::string_view text, auto row) { return text_among_numbers(text, row); });
+        }
+        return each<Text>([](std::string_view text, auto) { return Value::text(text); });
+    }
+  }
+
+ private:
+  template <class T, class ToValue>
+  void each(ToValue to_value) {
+    for (std::uint32_t row = 0; row < ends_.size(); ++row) {
+      if (column_.is_null(row)) {
+        pack(ends_[row], Value());
+      } else {
+        pack(ends_[row], to_value(column_.get<T>(row), row));
+      }
+    }
+  }
+
+  Value decimal(Int128 digits, std::uint32_t row) {
+    if (const auto number = number_of(digits, column_.type(), affinity_)) return *number;
+    return refuse(row, show_value(column_, row) +
+                           " has more digits than a number in SQLite keeps; as text it would keep them all");
+  }
+
+  Value text_among_numbers(std::string_view text, std::uint32_t row) {
+    if (!looks_numeric(text)) return Value::text(text);
+    const auto number = number_in(text);
+    return number ? *number : refuse(row, code_misfit(text));
+  }
+
+  Value refuse(std::uint32_t row, std::string why) {
+    misfits_.push_back({row, std::move(why)});
+    return {};
+  }
+
+  std::span<char*> ends_;
+  const Column& column_;
+  Affinity affinity_;
+  Misfits& misfits_;
+};
+
+/// A column on its way into records.
+struct Stored {
+  Stored(const Column& input, const ColumnRule& rule)
+      : column(rule.type ? converted(input, *rule.type, misfits) : input),
+        may_look_numeric(column.type().has_bytes()) {
+    const bool as_it_is =
+        column.type().has_bytes() || is_number(column.kind()) || column.kind() == Kind::Bool;
+    if (!as_it_is) column = to_text(column);
+  }
+
+  Misfits misfits;
+  Column column;
+  bool may_look_numeric;
+};
+
+/// Where each record starts, and the last ends. A text that becomes a number leaves slack at the end.
+Buffer record_offsets(std::span<const Stored> columns, std::size_t rows) {
+  std::vector<std::size_t> sizes(rows, Value::head_size * columns.size());
+  for (const auto& stored : columns) {
+    if (!stored.column.type().has_bytes()) continue;
+    for (std::size_t row = 0; row < rows; ++row) sizes[row] += stored.column.range(row).size();
+  }
+  Buffer offsets((rows + 1) * sizeof(std::int32_t));
+  auto* out = offsets.as<std::int32_t>();
+  std::size_t end = 0;
+  *out = 0;
+  for (const std::size_t size : sizes) *++out = to_offset(end += size);
+  return offsets;
+}
+
+}  // namespace
+
+ColumnRule ColumnRule::of(std::string_view declared, bool strict) {
+  if (strict && equal_ignoring_case(declared, "any")) return {};
+  ColumnRule rule{type_of(declared), affinity_of(declared)};
+  if (!rule.type) return rule;
+  if (rule.type->is_nested()) {
+    rule.type = Kind::Json;  // The column holds JSON text; its shape is only advice to readers.
+  } else if (rule.affinity == Affinity::Text && rule.type->kind() != Kind::Json) {
+    rule.type = Kind::Text;
+  } else if (rule.affinity == Affinity::Real) {
+    rule.type = Kind::Float;
+  } else if ((rule.affinity == Affinity::None && !strict) || equal_ignoring_case(declared, "datetime")) {
+    rule.type.reset();  // By custom these hold values of any form, and SQLite keeps them as they come.
+  }
+  return rule;
+}
+
+Encoded encode_records(const Chunk& chunk, const Schema& schema, std::span<const ColumnRule> rules) {
+  std::vector<Stored> columns;
+  columns.reserve(rules.size());
+  for (std::size_t i = 0; i < rules.size(); ++i) columns.emplace_back(chunk[i], rules[i]);
+
+  Buffer offsets = record_offsets(columns, chunk.rows);
+  const auto* starts = offsets.as<std::int32_t>();
+  Buffer bytes(static_cast<std::size_t>(starts[chunk.rows]));
+  std::vector<char*> ends(chunk.rows);
+  for (std::size_t row = 0; row < chunk.rows; ++row) ends[row] = bytes.data() + starts[row];
+
+  Encoded encoded;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    auto& [misfits, column, may_look_numeric] = columns[i];
+    Packer(ends, column, rules[i].affinity, misfits).pack_all(may_look_numeric);
+    for (auto& [row, why] : misfits)
+      encoded.bad.try_emplace(row, bad_row(std::move(why)).in_column(schema[i].name));
+    for (std::size_t row = 0; rules[i].is_key && column.may_have_nulls() && row < chunk.rows; ++row) {
+      if (column.is_null(row)) encoded.bad.try_emplace(row, tables::null_key(schema[i].name));
+    }
+  }
+  for (std::size_t row = 0; row < chunk.rows; ++row) {
+    const auto size = static_cast<std::size_t>(starts[row + 1] - starts[row]);
+    if (size > max_record)
+      encoded.bad.try_emplace(row, bad_row("the row is larger than SQLite's limit of 1 GB"));
+    std::fill(ends[row], bytes.data() + starts[row + 1], '\0');
+  }
+  encoded.records = Column(Kind::Binary, chunk.rows, {}, std::move(offsets), std::move(bytes));
+  return encoded;
+}
+
+}  // namespace weir::sqlite

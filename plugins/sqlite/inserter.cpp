@@ -1,0 +1,163 @@
+// Into a plain table, rows go many to a statement, which takes half the time. OR FAIL makes such a statement
+// stop at the refused row and keep those before it, so the count of changes points at that row, and nothing
+// has to be journalled or done twice. Any other table gets a statement for each row, which SQLite undoes by
+// itself when it fails; only a trigger can leave something behind, and that is what the savepoint is for.
+#include "sqlite/inserter.hpp"
+
+#include <fmt/format.h>
+
+#include "tables/names.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+constexpr std::size_t max_group_rows = 64;
+constexpr int max_group_values = 2000;
+
+const char* record_at(const Column& records, std::size_t row) { return records.get<Binary>(row).data(); }
+
+/// `UPDATE ... SET ... WHERE ...`, with a parameter for each column, in order.
+std::string update_sql(const std::string& table, const TextList& columns, const TextList& key) {
+  TextList set;
+  TextList where;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const bool in_key = std::find(key.begin(), key.end(), columns[i]) != key.end();
+    (in_key ? where : set).push_back(fmt::format("{} = ?{}", tables::sql_name(columns[i]), i + 1));
+  }
+  if (set.empty()) set.push_back(fmt::format("{0} = {0}", tables::sql_name(key.front())));
+  return fmt::format("{} SET {} WHERE {}", table, fmt::join(set, ", "), fmt::join(where, " AND "));
+}
+
+}  // namespace
+
+Inserter::Inserter(Connection& connection, const TableInfo& table, const TextList& columns,
+                   const TextList& key)
+    : connection_(connection), width_(static_cast<int>(columns.size())), is_view_(table.is_view) {
+  into_ = "INTO " + table.sql() + (columns.empty() ? "" : " (" + tables::sql_names(columns) + ")");
+  // A table's own ON CONFLICT could drop a row, change a value or end the transaction, so it is overruled.
+  // That overrules the statements in its triggers too, and so is done only where it is needed.
+  const std::string on_conflict = table.has_conflict_clause ? "OR ABORT " : "";
+  if (key.empty()) {
+    one_ = connection.prepare("INSERT " + on_conflict + into_ + values(1));
+  } else {
+    prepare_upsert(table, columns, key, on_conflict);
+  }
+  if (table.is_plain && key.empty() && width_ > 0) {
+    const int room = std::min(max_group_values, connection.limit(SQLITE_LIMIT_VARIABLE_NUMBER));
+    group_rows_ = std::min(max_group_rows, static_cast<std::size_t>(room / width_));
+  }
+  if (table.has_triggers) {
+    mark_ = connection.prepare("SAVEPOINT weir_row");
+    undo_ = connection.prepare("ROLLBACK TO weir_row");
+    release_ = connection.prepare("RELEASE weir_row");
+  }
+}
+
+void Inserter::prepare_upsert(const TableInfo& table, const TextList& columns, const TextList& key,
+                              const std::string& on_conflict) {
+  std::string assignments = tables::upsert_assignments(columns, key);
+  // DO NOTHING would count no change, which is how a dropped row is recognised.
+  if (assignments.empty()) assignments = fmt::format("{0} = {0}", tables::sql_name(key.front()));
+  const std::string sql = fmt::format("INSERT {}{}{} ON CONFLICT ({}) DO UPDATE SET {}", on_conflict, into_,
+                                      values(1), tables::sql_names(key), assignments);
+  std::string_view rest = sql;
+  auto upsert = connection_.try_prepare(rest);
+  if (!upsert && connection_.message().starts_with("ON CONFLICT clause does not match")) {
+    throw failure(fmt::format("\"upsert\" needs a unique index on {}, and the table {} has none",
+                              tables::show_names(key), quote(table.name)))
+        .in_file(connection_.name())
+        .with_hint(fmt::format("this makes one: CREATE UNIQUE INDEX {} ON {} ({})",
+                               tables::sql_name(table.name + "_key"), tables::sql_name(table.name),
+                               tables::sql_names(key)));
+  }
+  if (!upsert) throw connection_.error();
+  one_ = std::move(*upsert);
+  // An INSERT checks the columns that it lacks against NOT NULL and CHECK before it looks for a row to
+  // update.
+  if (columns.size() < table.columns.size()) {
+    update_ = connection_.prepare("UPDATE " + on_conflict + update_sql(table.sql(), columns, key));
+  }
+}
+
+std::string Inserter::values(std::size_t rows) const {
+  if (width_ == 0) return " DEFAULT VALUES";
+  std::string row = "(?";
+  for (int i = 1; i < width_; ++i) row += ",?";
+  std::string sql = " VALUES " + row + ")";
+  for (std::size_t i = 1; i < rows; ++i) sql += "," + row + ")";
+  return sql;
+}
+
+void Inserter::insert(const Column& records, const Refuse& refuse) {
+  std::size_t row = 0;
+  while (group_rows_ > 1 && records.size() - row >= group_rows_) row += insert_group(records, row, refuse);
+  for (; row < records.size(); ++row) insert_alone(records, row, refuse);
+  connection_.check_not_locked_out();
+}
+
+void Inserter::bind(Statement& statement, int first, const char* record) const {
+  for (int index = first; index < first + width_; ++index) statement.bind(index, unpack(record));
+}
+
+std::size_t Inserter::insert_group(const Column& records, std::size_t first, const Refuse& refuse) {
+  if (!group_) group_ = connection_.prepare("INSERT OR FAIL " + into_ + values(group_rows_));
+  int index = 1;
+  for (std::size_t row = first; row < first + group_rows_; ++row, index += width_) {
+    bind(group_, index, record_at(records, row));
+  }
+  if (group_.attempt()) return group_rows_;
+  if (connection_.code() != SQLITE_CONSTRAINT ||
+      sqlite3_extended_errcode(connection_.raw()) == SQLITE_CONSTRAINT_DATATYPE) {
+    throw connection_.error();
+  }
+  const auto kept = static_cast<std::size_t>(sqlite3_changes(connection_.raw()));
+  refuse(first + kept, refusal());
+  return kept + 1;
+}
+
+void Inserter::insert_alone(const Column& records, std::size_t row, const Refuse& refuse) {
+  if (mark_) mark_.step();
+  const std::optional<Error> refused = try_row(record_at(records, row));
+  if (refused && !connection_.in_transaction()) {
+    refuse(row, *refused);
+    throw failure(refused->message + ", and rolled back the whole transaction")
+        .in_file(connection_.name())
+        .with_hint("a trigger that uses RAISE(ABORT), and not ROLLBACK, lets the other rows in");
+  }
+  if (mark_) {
+    if (refused) undo_.step();
+    release_.step();
+  }
+  if (refused) refuse(row, *refused);
+}
+
+std::optional<Error> Inserter::try_row(const char* record) {
+  sqlite3* const raw = connection_.raw();
+  for (Statement* statement : {&update_, &one_}) {
+    if (!*statement) continue;
+    bind(*statement, 1, record);
+    // A view's rows are written by its triggers, whose changes only the total counts.
+    const auto total = is_view_ ? sqlite3_total_changes64(raw) : 0;
+    if (!statement->attempt()) return refusal();
+    if (is_view_ ? sqlite3_total_changes64(raw) != total : sqlite3_changes(raw) > 0) return std::nullopt;
+  }
+  return bad_row("a trigger in the database dropped the row");
+}
+
+/// The last failure as a bad row. Throws it if no row can be to blame.
+Error Inserter::refusal() const {
+  // SQLITE_ERROR is what a function in a CHECK, an index or a trigger fails with.
+  const int code = connection_.code();
+  if (code != SQLITE_CONSTRAINT && code != SQLITE_MISMATCH && code != SQLITE_TOOBIG && code != SQLITE_ERROR) {
+    throw connection_.error();
+  }
+  Error error = bad_row("the database refused the row: " + connection_.message());
+  const int exact = sqlite3_extended_errcode(connection_.raw());
+  if (exact == SQLITE_CONSTRAINT_UNIQUE || exact == SQLITE_CONSTRAINT_PRIMARYKEY) {
+    error.hint =
+        "to update the row that is there, use \"mode\": \"upsert\" with those columns as the \"key\"";
+  }
+  return error;
+}
+
+}  // namespace weir::sqlite

@@ -1,0 +1,107 @@
+#include "sqlite/location.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Being absolute, the result is never taken for a URI or for ":memory:".
+fs::path resolved(std::string_view utf8) {
+  std::error_code error;
+  fs::path path = fs::absolute(std::u8string(utf8.begin(), utf8.end()), error);
+  // weakly_canonical() stops at a link to a file that doesn't exist yet.
+  constexpr int max_links = 40;
+  for (int links = 0; links < max_links && fs::is_symlink(path, error); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  const fs::path canonical = fs::weakly_canonical(path, error);
+  return error ? path : canonical;
+}
+
+void check_path(const std::string& path) {
+  if (path.empty() || path == "-" || path.find('\0') != std::string::npos) {
+    throw mistake("a SQLite database needs a file, and " + quote(path) + " names none");
+  }
+  if (path.ends_with(".gz") || path.ends_with(".zst")) {
+    throw mistake("a SQLite database can't be read or written compressed");
+  }
+}
+
+sqlite3* borrowed(const std::string& name, Services services) {
+  auto* handle = services.borrow<sqlite3>("sqlite3/1", name);
+  if (!handle) {
+    throw mistake("no SQLite connection is lent under the name " + quote(name))
+        .with_hint("only a program that embeds weir can lend one; for a file, use \"path\"");
+  }
+  // The version string is a static array, so its address tells one copy of the library from another.
+  if (services.borrow<const char>("sqlite3.libversion/1", name) != sqlite3_libversion()) {
+    throw mistake("the connection " + quote(name) + " is not known to come from this plugin's copy of SQLite")
+        .with_hint(
+            "link the program to the same shared SQLite library as the plugin, and lend what its\n"
+            "sqlite3_libversion() returns under the same name, as \"sqlite3.libversion/1\"");
+  }
+  return handle;
+}
+
+}  // namespace
+
+void Location::declare(Description& description, const char* path_help) {
+  description.optional<std::string>("path", path_help)
+      .optional<std::string>("connection",
+                             "In place of `path`: the name of a connection that an embedding program lends.")
+      .option<double>("busy_timeout", "How many seconds to wait for another connection's lock.", "30");
+}
+
+Location Location::read(const Options& options, Services services) {
+  if (options.has("path") == options.has("connection")) {
+    throw mistake(options.has("path") ? "\"path\" and \"connection\" can't both be given"
+                                      : "the option \"path\" is missing");
+  }
+  Location location;
+  location.busy_timeout = std::chrono::duration<double>(options.get<double>("busy_timeout"));
+  if (location.busy_timeout.count() < 0) throw mistake("a wait can't be negative").in_option("busy_timeout");
+  if (options.has("path")) {
+    location.name = options.get<std::string>("path");
+    for_option("path", [&] { check_path(location.name); });
+    location.file = resolved(location.name);
+  } else {
+    location.name = options.get<std::string>("connection");
+    location.lent = for_option("connection", [&] { return borrowed(location.name, services); });
+    const char* file = sqlite3_db_filename(location.lent, "main");
+    if (file && *file) location.file = resolved(file);
+  }
+  return location;
+}
+
+bool Location::is_same_as(const Location& other) const {
+  if (lent && lent == other.lent) return true;
+  std::error_code missing;
+  return !file.empty() && (file == other.file || fs::equivalent(file, other.file, missing));
+}
+
+NewFile::NewFile(const Location& location) {
+  if (location.lent) return;
+  std::error_code error;
+  for (fs::path path = location.file;
+       fs::symlink_status(path, error).type() == fs::file_type::not_found && path.has_relative_path();
+       path = path.parent_path()) {
+    made_.push_back(path);
+  }
+  if (made_.empty()) return;
+  fs::create_directories(location.file.parent_path(), error);
+  if (error) throw failure("its folder can't be made: " + error.message()).in_file(location.name);
+}
+
+NewFile::~NewFile() {
+  std::error_code error;
+  for (const auto& path : made_) {
+    if (fs::is_empty(path, error)) fs::remove(path, error);
+  }
+}
+
+std::string utf8_of(const fs::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+}  // namespace weir::sqlite
