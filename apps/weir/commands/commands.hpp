@@ -1,0 +1,12 @@
+// Each command is in the file of its name.
+#pragma once
+
+#include "command.hpp"
+
+namespace weir::app {
+
+Command run_command();
+Command copy_command();
+Command plugins_command();
+
+}  // namespace weir::app

@@ -1,0 +1,60 @@
+#include <weir/error.hpp>
+
+#include "commands/commands.hpp"
+#include "endpoint.hpp"
+#include "running.hpp"
+
+namespace weir::app {
+namespace {
+
+void name_table(Endpoint& destination, const Endpoint& source) {
+  const core::OptionInfo* option = destination.info->option("table");
+  if (!option || destination.options.find("table")) return;
+  if (const std::string name = table_name_for(source); !name.empty())
+    return destination.options.set("table", name);
+  if (option->is(WEIR_OPTION_REQUIRED))
+    throw mistake("the source has no name to give the table").with_hint("add -o table=NAME");
+}
+
+int copy(const Arguments& arguments) {
+  const core::Catalog catalog(plugin_dirs(arguments));
+  const Endpoint source = source_at(arguments.operands()[0], catalog, arguments);
+  Endpoint destination = destination_at(arguments.operands()[1], catalog, arguments);
+  name_table(destination, source);
+
+  Job job;
+  job.source(source.component, source.options);
+  for (const auto& column : arguments.all("explode")) job.transform("explode", {{"column", column}});
+  if (arguments.has("flatten")) job.transform("flatten");
+  for (const auto& condition : arguments.all("where")) job.transform("filter", {{"where", condition}});
+  if (const auto columns = arguments.text("select"))
+    job.transform("select", {{"columns", Setting::word(*columns)}});
+  job.destination(destination.component, destination.options);
+  return run_job(catalog, job, arguments);
+}
+
+}  // namespace
+
+Command copy_command() {
+  return {"copy",
+          {"FROM", "TO"},
+          "Copies rows from one file or database to another.\n"
+          "Each end is picked by its extension or its URL's scheme, and - is standard input or output. The "
+          "transforms apply in the order in which they are listed here.",
+          with_run_flags(
+              {from_flag,
+               {"to", "NAME", "The destination to use, where the name doesn't tell."},
+               input_flag,
+               {"output", "KEY=VALUE",
+                "Sets an option of the destination, or its batch.max_size or batch.max_rows.", 'o', true},
+               {"explode", "COLUMN", "Makes a row of each element of a list.", 0, true},
+               {"flatten", "", "Makes a column of each field of a struct."},
+               {"where", "EXPR", "Keeps the rows for which the expression is true.", 0, true},
+               {"select", "A,B", "Keeps these columns, in this order."}}),
+          {"weir copy orders.csv shop.db",
+           "weir copy 'orders/*.jsonl' shop.db --explode items --flatten -o table=lines",
+           "weir copy orders.csv - --to jsonl --where 'quantity > 1' -i types.zip=text"},
+          copy};
+}
+
+}  // namespace weir::app

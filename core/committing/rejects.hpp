@@ -1,0 +1,37 @@
+// The one channel for bad rows.
+//
+// Each step's bad rows arrive in its own row order, but how the steps interleave depends on where chunks end.
+// So they are kept apart, and merged by their origins when they are written.
+#pragma once
+
+#include "files/file_writer.hpp"
+#include "running/event.hpp"
+#include "running/spool.hpp"
+
+namespace weir::core {
+
+class Rejects {
+ public:
+  Rejects(Session& session, std::size_t steps);
+
+  /// Whether bad rows go to a file. If not, the first one fails the run.
+  bool are_kept() const { return output_.has_value(); }
+  std::uint64_t count() const { return count_; }
+
+  void open();
+  /// Throws Problems once there are too many, after publishing those so far for the user to look at.
+  void add(const BadRow& bad);
+  void prepare();
+  void commit();
+
+ private:
+  Session& session_;
+  std::optional<FileWriter> output_;
+  std::vector<Spool> spools_;
+  std::uint64_t count_ = 0;
+};
+
+/// A bad row as the failure of a run that keeps none.
+Problem fatal_bad_row(BadRow bad);
+
+}  // namespace weir::core

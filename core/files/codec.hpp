@@ -1,0 +1,29 @@
+// Streams of bytes turned into other bytes: compression both ways, and encodings.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace weir::core {
+
+class Codec {
+ public:
+  virtual ~Codec() = default;
+
+  /// Takes what it can from the front of `in`, and moves the front of `out` past what it makes. `last` says
+  /// that nothing follows `in`. Gives true once all has been taken and made. Bad input is thrown as a
+  /// failure, after `out` has been moved.
+  virtual bool convert(std::string_view& in, std::span<char>& out, bool last) = 0;
+};
+
+/// By the path's extension, .gz or .zst in any letter case; null for any other.
+std::unique_ptr<Codec> decompressor_for(std::string_view path);
+std::unique_ptr<Codec> compressor_for(std::string_view path);
+std::string_view without_compression_extension(std::string_view path);
+
+/// To UTF-8; null if it is that already. Throws a mistake if the encoding is unknown.
+std::unique_ptr<Codec> decoder_for(const std::string& encoding);
+
+}  // namespace weir::core

@@ -1,0 +1,191 @@
+#include "files/file_reader.hpp"
+
+#include <array>
+#include <weir/buffer.hpp>
+#include <weir/error.hpp>
+
+#include "files/codec.hpp"
+
+namespace weir::core {
+
+using namespace std::chrono_literals;
+
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+  /// Moves the front of `out` past some bytes, or none if none came for a moment. Gives whether the stream
+  /// has ended.
+  virtual bool pull(std::span<char>& out) = 0;
+};
+
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::size_t buffer_bytes = std::size_t{128} << 10;
+constexpr auto poll_interval = 25ms;
+/// How long an endless input's reader waits for more before it hands on what it has.
+constexpr auto idle_after = 100ms;
+
+class RawStream final : public ByteStream {
+ public:
+  RawStream(const Descriptor& file, ReadCounts* counts) : file_(file), counts_(counts) {}
+
+  bool pull(std::span<char>& out) override {
+    if (ended_) return true;
+    const auto count = file_.read(out.data(), out.size(), poll_interval);
+    out = out.subspan(count.value_or(0));
+    if (counts_) {
+      counts_->bytes += count.value_or(0);
+      counts_->converted += count.value_or(0);
+    }
+    return ended_ = count == 0U;
+  }
+
+ private:
+  const Descriptor& file_;
+  ReadCounts* counts_;
+  bool ended_ = false;
+};
+
+class CodecStream final : public ByteStream {
+ public:
+  CodecStream(std::unique_ptr<ByteStream> source, std::unique_ptr<Codec> codec)
+      : source_(std::move(source)), codec_(std::move(codec)) {}
+
+  // The codec writes to a buffer of its own, as it may need more room at once than the caller has left.
+  bool pull(std::span<char>& out) override {
+    if (made_.empty() && !ended_) make_more();
+    const std::size_t count = made_.copy(out.data(), out.size());
+    made_.remove_prefix(count);
+    out = out.subspan(count);
+    if (made_.empty() && error_) throw Error(*error_);
+    return ended_ && made_.empty();
+  }
+
+ private:
+  void make_more() {
+    std::span<char> room(output_.data(), output_.size());
+    const std::size_t offered = unread_.size();
+    try {
+      ended_ = codec_->convert(unread_, room, source_ended_);
+    } catch (Error& error) {
+      error_ = std::move(error);  // Thrown after the bytes before it, so that its line is right.
+      ended_ = true;
+    }
+    made_ = {output_.data(), room.data()};
+    if (made_.empty() && unread_.size() == offered && !ended_) refill();
+  }
+
+  void refill() {
+    if (!unread_.empty()) std::memmove(input_.data(), unread_.data(), unread_.size());
+    std::span<char> room(input_.data() + unread_.size(), input_.size() - unread_.size());
+    source_ended_ = source_->pull(room);
+    unread_ = {input_.data(), room.data()};
+  }
+
+  std::unique_ptr<ByteStream> source_;
+  std::unique_ptr<Codec> codec_;
+  Buffer input_{buffer_bytes};
+  Buffer output_{buffer_bytes};
+  std::string_view unread_;
+  std::string_view made_;
+  bool source_ended_ = false;
+  bool ended_ = false;
+  std::optional<Error> error_;
+};
+
+class UnmarkedStream final : public ByteStream {
+ public:
+  explicit UnmarkedStream(std::unique_ptr<ByteStream> source) : source_(std::move(source)) {}
+
+  bool pull(std::span<char>& out) override {
+    if (!decided_) look_at_start();
+    if (!decided_) return false;
+    if (start_.empty()) return source_->pull(out);
+    const std::size_t count = start_.copy(out.data(), out.size());
+    start_.erase(0, count);
+    out = out.subspan(count);
+    return false;
+  }
+
+ private:
+  void look_at_start() {
+    char byte = 0;
+    std::span<char> room(&byte, 1);
+    const bool ended = source_->pull(room);
+    if (room.empty()) start_ += byte;
+    decided_ = ended || start_ == byte_order_mark || !byte_order_mark.starts_with(start_);
+    if (start_ == byte_order_mark) start_.clear();
+  }
+
+  std::unique_ptr<ByteStream> source_;
+  std::string start_;
+  bool decided_ = false;
+};
+
+std::uint64_t count_lines(std::string_view bytes) {
+  std::uint64_t lines = 0;
+  for (auto at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1)) ++lines;
+  return lines;
+}
+
+}  // namespace
+
+FileReader::FileReader(Descriptor file, std::string name, const InputSettings& settings)
+    : file_(std::move(file)), name_(std::move(name)), settings_(settings) {
+  const FileFacts facts = file_.facts();
+  if (facts.is_folder) throw failure("it is a folder").in_file(name_);
+  auto decompressor = decompressor_for(name_);
+  auto decoder = settings.is_text ? decoder_for(settings.encoding) : nullptr;
+  // Standard input may be a file that has been read in part, and some files that the kernel makes up claim no
+  // size.
+  if (facts.is_regular && facts.size > 0 && name_ != "-" && !decompressor && !decoder) {
+    std::array<char, byte_order_mark.size()> first{};
+    if (settings.is_text && facts.size >= first.size()) file_.read_at(0, first.data(), first.size());
+    if (std::string_view(first.data(), first.size()) == byte_order_mark) start_ = first.size();
+    length_ = facts.size - start_;
+    return;
+  }
+  stream_ = std::make_unique<RawStream>(file_, settings.counts);
+  if (decompressor) stream_ = std::make_unique<CodecStream>(std::move(stream_), std::move(decompressor));
+  if (decoder) stream_ = std::make_unique<CodecStream>(std::move(stream_), std::move(decoder));
+  if (settings.is_text) stream_ = std::make_unique<UnmarkedStream>(std::move(stream_));
+}
+
+FileReader::~FileReader() = default;
+
+FileReader::Read FileReader::read(std::span<char> into) {
+  if (!length_) return read_stream(into);
+  const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(into.size(), *length_ - position_));
+  read_at(position_, into.first(count));
+  position_ += count;
+  return {count, position_ == *length_};
+}
+
+void FileReader::read_at(std::uint64_t offset, std::span<char> into) const {
+  settings_.waiting();
+  file_.read_at(start_ + offset, into.data(), into.size());
+  if (settings_.counts) settings_.counts->bytes += into.size();
+}
+
+FileReader::Read FileReader::read_stream(std::span<char> into) {
+  const auto deadline = std::chrono::steady_clock::now() + idle_after;
+  std::span<char> room = into;
+  const auto filled = [&] { return std::string_view(into.data(), room.data()); };
+  bool ended = false;
+  try {
+    while (!room.empty() && !ended) {
+      settings_.waiting();
+      ended = stream_->pull(room);
+      const bool has_news = !filled().empty() || !was_idle_;
+      if (settings_.is_endless && has_news && std::chrono::steady_clock::now() >= deadline) break;
+    }
+  } catch (Error& error) {
+    throw std::move(error).in_file(name_, settings_.is_text ? line_ + count_lines(filled()) : 0);
+  }
+  if (settings_.is_text) line_ += count_lines(filled());
+  was_idle_ = !room.empty();
+  return {filled().size(), ended};
+}
+
+}  // namespace weir::core

@@ -1,0 +1,83 @@
+#include "files/file_service.hpp"
+
+#include <weir/detail/boundary.hpp>
+
+namespace weir::core {
+namespace {
+
+using detail::guard;
+
+template <class Self>
+struct Handle : weir_file {
+  Handle() : weir_file{sizeof(weir_file), WEIR_UNKNOWN_SIZE} {
+    close = [](weir_file* self) { std::default_delete<Self>()(static_cast<Self*>(self)); };
+  }
+  static Self& of(weir_file* self) { return *static_cast<Self*>(self); }
+};
+
+struct InputHandle : Handle<InputHandle> {
+  InputHandle(Descriptor file, const std::string& name, InputSettings settings_)
+      : settings(std::move(settings_)), input(std::move(file), name, settings) {
+    read = [](weir_file* self, char* bytes, std::size_t capacity, std::size_t* count, weir_error* error) {
+      return guard(error, [&] {
+        const FileReader::Read got = of(self).input.read({bytes, capacity});
+        *count = got.count;
+        return got.ended ? WEIR_ENOUGH : WEIR_OK;
+      });
+    };
+    if (!input.length()) return;
+    length = *input.length();
+    read_at = [](weir_file* self, std::uint64_t offset, char* bytes, std::size_t count, weir_error* error) {
+      return guard(error, [&] { of(self).input.read_at(offset, {bytes, count}); });
+    };
+  }
+
+  InputSettings settings;
+  FileReader input;
+};
+
+struct OutputHandle : Handle<OutputHandle> {
+  explicit OutputHandle(FileWriter& output_) : output(output_) {
+    write = [](weir_file* self, const char* bytes, std::size_t count, weir_error* error) {
+      return guard(error, [&] { of(self).output.write({bytes, count}); });
+    };
+  }
+
+  FileWriter& output;
+};
+
+struct ScratchHandle : Handle<ScratchHandle> {
+  explicit ScratchHandle(ReadCounts* counts_) : counts(counts_) {
+    write = [](weir_file* self, const char* bytes, std::size_t count, weir_error* error) {
+      if (of(self).counts) of(self).counts->scratch += count;
+      return guard(error, [&] { of(self).file.write({bytes, count}); });
+    };
+    read_at = [](weir_file* self, std::uint64_t offset, char* bytes, std::size_t count, weir_error* error) {
+      if (of(self).counts) of(self).counts->bytes += count;
+      return guard(error, [&] { of(self).file.read_at(offset, bytes, count); });
+    };
+  }
+
+  Descriptor file = Descriptor::scratch();
+  ReadCounts* counts;
+};
+
+}  // namespace
+
+weir_file* FileService::open(const std::string& path) const {
+  if (path == "-" && !reads_standard_input) return open("./-");
+  return std::make_unique<InputHandle>(path == "-" ? Descriptor::standard_input() : Descriptor::open(path),
+                                       path, input)
+      .release();
+}
+
+weir_file* FileService::create(weir_file** existing) {
+  if (!output) throw bug("only a destination that says it uses files can create one");
+  auto handle = std::make_unique<OutputHandle>(*output);
+  *existing = output->start_file() ? open(output->path().written()) : nullptr;
+  return handle.release();
+}
+
+weir_file* FileService::scratch() const { return std::make_unique<ScratchHandle>(input.counts).release(); }
+
+}  // namespace weir::core

@@ -1,0 +1,50 @@
+// What one run of a job is given.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <weir/setting.hpp>
+
+namespace weir {
+
+enum class Level : std::uint8_t { Note, Warning };
+
+/// Secrets are masked before it is called. Calls may come from any thread, but never overlap.
+using Logger = std::function<void(Level, std::string_view message)>;
+
+struct Progress {
+  enum class Phase : std::uint8_t { Inferring, Streaming, Committing };
+  Phase phase = Phase::Inferring;
+  std::uint64_t bytes = 0;         // Read in this phase.
+  std::uint64_t rows = 0;          // Read from the sources.
+  std::optional<double> fraction;  // Of this phase, where that is known.
+};
+
+struct Context {
+  /// Values for the job's parameters.
+  std::map<std::string, Setting> params;
+  Logger logger;
+  /// Called about ten times a second, from another thread but never beside the logger.
+  std::function<void(const Progress&)> progress;
+  /// Once a stop is requested the run fails and takes everything back, unless it has begun its last commit.
+  std::stop_token stop;
+
+  /// 0 is one for each core.
+  unsigned threads = 0;
+  /// The size of chunk for steps that set none. No result depends on it.
+  unsigned chunk_rows = 8192;
+
+  /// Where bad rows go. Without it, the first fails the run.
+  std::string rejects;
+  std::optional<std::uint64_t> max_rejects;
+  /// Where the report is written, as JSON.
+  std::string report;
+
+  /// Live objects, by type and then by the name that a step's option gives. They must outlive the run, and
+  /// stay the lender's. lend_sqlite.hpp and lend_postgres.hpp fill this in for connections.
+  std::map<std::pair<std::string, std::string>, void*> resources;
+};
+
+}  // namespace weir

@@ -1,0 +1,86 @@
+// A job: an immutable value to whoever runs it, so it may run twice, or on two threads at once.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <weir/setting.hpp>
+
+namespace weir {
+
+class Component;
+
+/// A step or an action written in C++; see steps.hpp.
+using OwnComponent = std::shared_ptr<const Component>;
+
+/// Nothing is checked until the job is run, and then every mistake is reported at once. Options are those of
+/// a job file, `id`, `from`, `with` and `batch` among them. Text given in C++ is taken as it is: `${` means
+/// nothing there.
+class Job {
+ public:
+  Job() = default;
+  /// From the text of a job file. `name` stands for it in messages.
+  static Job parse(std::string json, std::string name = "job");
+
+  /// Declares a parameter. Without a default, it is required.
+  Job& param(std::string_view name, Setting default_value = {});
+
+  Job& source(std::string component, const Setting& options) {
+    return add("steps", "source", std::move(component), options);
+  }
+  Job& transform(std::string component, const Setting& options) {
+    return add("steps", "transform", std::move(component), options);
+  }
+  Job& destination(std::string component, const Setting& options) {
+    return add("steps", "destination", std::move(component), options);
+  }
+  Job& source(std::string component, Settings options = {}) {
+    return source(std::move(component), Setting::map(options));
+  }
+  Job& transform(std::string component, Settings options = {}) {
+    return transform(std::move(component), Setting::map(options));
+  }
+  Job& destination(std::string component, Settings options = {}) {
+    return destination(std::move(component), Setting::map(options));
+  }
+  Job& step(OwnComponent component, Settings options = {}) {
+    return add_own("steps", std::move(component), options);
+  }
+
+  Job& before(std::string action, Settings options = {}) {
+    return add("before", "action", std::move(action), Setting::map(options));
+  }
+  Job& after(std::string action, Settings options = {}) {
+    return add("after", "action", std::move(action), Setting::map(options));
+  }
+  Job& on_error(std::string action, Settings options = {}) {
+    return add("on_error", "action", std::move(action), Setting::map(options));
+  }
+  Job& before(OwnComponent action) { return add_own("before", std::move(action), {}); }
+  Job& after(OwnComponent action) { return add_own("after", std::move(action), {}); }
+  Job& on_error(OwnComponent action) { return add_own("on_error", std::move(action), {}); }
+
+  /// For endless input: `rows`, `seconds` or both.
+  Job& commit(Settings every);
+
+  /// What the host reads.
+  struct Contents {
+    struct SyntaxError {
+      std::string message;
+      Place place;
+    };
+    Setting root = Setting::map();
+    std::vector<OwnComponent> components;
+    std::string name;
+    std::string text;
+    std::optional<SyntaxError> syntax_error;
+  };
+  const Contents& contents() const { return contents_; }
+
+ private:
+  Job& add(std::string_view list, std::string_view kind, Setting component, Setting options);
+  Job& add_own(std::string_view list, OwnComponent component, Settings options);
+
+  Contents contents_;
+};
+
+}  // namespace weir

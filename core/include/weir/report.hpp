@@ -1,0 +1,50 @@
+// How a run went.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weir {
+
+/// Each value is the program's exit status.
+enum class Status : std::uint8_t {
+  Ok = 0,
+  Failed = 1,     // No destination changed.
+  WrongJob = 2,   // No destination changed.
+  Committed = 3,  // It failed after something was, or may have been, committed or posted.
+};
+
+struct StepReport {
+  std::string id;
+  std::string component;
+  std::uint64_t rows_in = 0;
+  std::uint64_t rows_out = 0;
+  std::uint64_t rows_rejected = 0;
+  double seconds = 0;  // In the component itself, summed over threads.
+
+  bool is_destination = false;
+  std::uint64_t batches = 0;
+  std::uint64_t largest_batch_bytes = 0;
+  bool committed = false;  // With endless input: at least once.
+};
+
+struct Report {
+  Status status = Status::Ok;
+  /// The run ended because a stop was requested.
+  bool stopped = false;
+  /// One for each mistake or failure, with secrets masked.
+  std::vector<std::string> errors;
+  double seconds = 0;
+  std::vector<StepReport> steps;
+
+  bool ok() const { return status == Status::Ok; }
+  /// All of `errors`, as one text.
+  std::string error() const;
+  /// Throws std::out_of_range if there is no such step.
+  const StepReport& step(std::string_view id) const;
+  std::string to_json() const;
+};
+
+}  // namespace weir

@@ -1,0 +1,65 @@
+// A value in a job: what JSON can hold, and where in the job file it stands.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace weir {
+
+/// In a job file, from 1. Zero for a value that was made in C++.
+struct Place {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;  // In bytes.
+};
+
+struct Setting;
+using Settings = std::initializer_list<std::pair<std::string_view, Setting>>;
+
+struct Setting {
+  enum class Form : std::uint8_t {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+    Word,  // Text as on a command line: it is read by the type of the option that it is given to.
+    Own,   // One of the job's own components, by its index.
+  };
+
+  Setting() = default;
+  Setting(Form form_, std::string text_) : form(form_), text(std::move(text_)) {}
+  Setting(std::string value) : Setting(Form::String, std::move(value)) {}
+  Setting(const char* value) : Setting(Form::String, value) {}
+  Setting(bool value) : Setting(Form::Boolean, value ? "true" : "false") {}
+  Setting(double value);
+  template <std::integral Number>
+  Setting(Number value) : Setting(Form::Number, std::to_string(value)) {}
+
+  static Setting word(std::string value) { return {Form::Word, std::move(value)}; }
+  static Setting list(std::vector<Setting> items);
+  static Setting map(Settings entries = {});
+
+  /// A map's entry, or null.
+  const Setting* find(std::string_view name) const;
+  /// A map's entry, added if it is missing. Whatever else this was, it becomes a map.
+  Setting& operator[](std::string_view name);
+  /// Sets a map's entry.
+  void set(std::string_view name, Setting value);
+
+  std::string to_json() const;
+
+  Form form = Form::Null;
+  std::string text;  // A number keeps every digit.
+  std::vector<Setting> items;
+  std::string key;  // Of an entry of a map.
+  Place place;
+  Place key_place;
+};
+
+}  // namespace weir

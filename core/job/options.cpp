@@ -1,0 +1,183 @@
+#include "job/options.hpp"
+
+#include <fmt/format.h>
+
+#include "job/json_reader.hpp"
+#include "job/size.hpp"
+#include "values/number_text.hpp"
+
+namespace weir::core {
+namespace {
+
+using Form = Setting::Form;
+
+class OptionReader {
+ public:
+  explicit OptionReader(const OptionInfo& option) : option_(option) {}
+
+  Setting read(const Setting& value, std::string_view type) const {
+    Setting result = convert(value, type);
+    result.key = value.key;
+    result.place = value.place;
+    result.key_place = value.key_place;
+    return result;
+  }
+
+ private:
+  Setting convert(const Setting& value, std::string_view type) const {
+    if (type == "paths") return list(value, "text", false);
+    if (type.starts_with("list<")) return list(value, type.substr(5, type.size() - 6), true);
+    if (type.starts_with("map<")) return map(value, type.substr(4, type.size() - 5));
+    if (type == "json") return (value.form == Form::Word ? json_in(value) : value).to_json();
+    const bool is_text = value.form == Form::String || value.form == Form::Word;
+    if (is_text && std::ranges::find(option_.choices, value.text) != option_.choices.end()) return value.text;
+    if (type == "text") return text(value, is_text);
+    if (type == "bool") return boolean(value);
+    if (type == "size") return size(value, is_text);
+    return number(value, type == "int");
+  }
+
+  Setting text(const Setting& value, bool is_text) const {
+    if (!is_text) refuse_value(value, "text", value.items.empty() ? "put it in double quotes" : "");
+    if (!option_.choices.empty()) {
+      refuse_value(value, fmt::format("one of {}", fmt::join(option_.choices, ", ")),
+                   suggest(value.text, option_.choices));
+    }
+    if (utf8_prefix(value.text) != value.text.size() && option_.name != "path") refuse_value(value, "UTF-8");
+    return value.text;
+  }
+
+  Setting boolean(const Setting& value) const {
+    const auto truth =
+        value.form == Form::Boolean || value.form == Form::Word ? parse_bool(value.text) : std::nullopt;
+    if (!truth) refuse_value(value, "true or false");
+    return *truth;
+  }
+
+  Setting size(const Setting& value, bool is_text) const {
+    const auto bytes = is_text || value.form == Form::Number ? parse_size(value.text) : std::nullopt;
+    if (!bytes) refuse_value(value, "a size of at least one byte", size_hint);
+    return *bytes;
+  }
+
+  Setting number(const Setting& value, bool whole) const {
+    if (value.form == Form::Number || value.form == Form::Word) {
+      if (const auto integer = parse_int(value.text)) return *integer;
+      if (const auto real = parse_float(value.text); real && !whole && Setting(*real).form == Form::Number)
+        return *real;
+    }
+    std::string wanted = whole ? "a whole number" : "a number";
+    for (const auto& choice : option_.choices) wanted += " or " + quote(choice);
+    refuse_value(value, wanted);
+  }
+
+  Setting list(const Setting& value, std::string_view item_type, bool splits) const {
+    Setting result = Setting::list({});
+    if (value.form == Form::Array) {
+      for (const auto& item : value.items) result.items.push_back(read(item, item_type));
+    } else if (value.form == Form::Word && splits) {
+      for (std::size_t begin = 0, end = 0; begin <= value.text.size(); begin = end + 1) {
+        end = std::min(value.text.find(',', begin), value.text.size());
+        Setting item = Setting::word(value.text.substr(begin, end - begin));
+        item.place = value.place;
+        result.items.push_back(read(item, item_type));
+      }
+    } else {
+      if (value.form == Form::Object && !item_type.starts_with("map<")) refuse_value(value, "a list");
+      result.items.push_back(read(value, item_type));
+    }
+    return result;
+  }
+
+  Setting map(const Setting& value, std::string_view item_type) const {
+    if (value.form == Form::Word && value.text.starts_with('{')) return map(json_in(value), item_type);
+    if (value.form != Form::Object) {
+      refuse_value(value, "an object",
+                   value.form == Form::Word ? "write " + option_.name + ".KEY=VALUE for each entry" : "");
+    }
+    Setting result = Setting::map();
+    for (const auto& item : value.items) result.items.push_back(read(item, item_type));
+    return result;
+  }
+
+  Setting json_in(const Setting& word) const {
+    try {
+      return placed(read_json(word.text), word.place);
+    } catch (const Problems& problems) {
+      refuse_value(word, "JSON", problems.what());
+    }
+  }
+
+  static Setting placed(Setting value, Place place) {
+    value.place = value.key_place = place;
+    for (auto& item : value.items) item = placed(std::move(item), place);
+    return value;
+  }
+
+  [[noreturn]] void refuse_value(const Setting& value, std::string_view wanted,
+                                 std::string_view hint = {}) const {
+    const std::string found = option_.is(WEIR_OPTION_SECRET) ? "" : ", not " + show(value);
+    refuse(value.place,
+           mistake(fmt::format("{} takes {}{}", quote(option_.name), wanted, found)).with_hint(hint));
+  }
+
+  const OptionInfo& option_;
+};
+
+}  // namespace
+
+std::string show(const Setting& value) {
+  switch (value.form) {
+    case Form::Null:
+      return "null";
+    case Form::String:
+      return "the text " + quote(value.text);
+    case Form::Word:
+      return quote(value.text);
+    case Form::Array:
+      return "a list";
+    case Form::Object:
+      return "an object";
+    default:
+      return value.text;
+  }
+}
+
+Setting read_option(const Setting& value, const OptionInfo& option) {
+  return OptionReader(option).read(value, option.type);
+}
+
+Setting read_options(const Setting& given, std::span<const OptionInfo> declared,
+                     const std::vector<std::string>& also_known) {
+  if (given.form != Form::Object)
+    refuse(given.place, mistake(quote(given.key) + " takes an object, not " + show(given)));
+  std::vector<std::string> known;
+  for (const auto& option : declared) known.push_back(option.name);
+  known.insert(known.end(), also_known.begin(), also_known.end());
+
+  Problems problems;
+  Setting options = Setting::map();
+  options.place = given.place;
+  for (const auto& entry : given.items) {
+    const auto option = std::ranges::find(declared, entry.key, &OptionInfo::name);
+    if (option == declared.end()) {
+      problems.add(mistake("there is no option " + quote(entry.key)).with_hint(suggest(entry.key, known)),
+                   entry.key_place);
+    } else if (entry.form != Form::Null) {
+      problems.attempt(entry.place, {}, [&] { options.items.push_back(read_option(entry, *option)); });
+    }
+  }
+  for (const auto& option : declared) {
+    if (const Setting* entry = given.find(option.name); entry && entry->form != Form::Null) continue;
+    if (option.default_value) {
+      options.set(option.name, read_option(Setting::word(*option.default_value), option));
+    } else if (option.is(WEIR_OPTION_REQUIRED)) {
+      problems.add(mistake("the option " + quote(option.name) + " is missing").with_hint(option.help),
+                   given.place);
+    }
+  }
+  problems.throw_if_any();
+  return options;
+}
+
+}  // namespace weir::core

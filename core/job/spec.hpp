@@ -1,0 +1,77 @@
+// A job that has been checked: its components found, its options read and its steps wired.
+#pragma once
+
+#include <memory>
+#include <weir/context.hpp>
+#include <weir/job.hpp>
+
+#include "job/parameters.hpp"
+#include "loading/catalog.hpp"
+
+namespace weir::core {
+
+inline constexpr std::size_t max_steps = 1000;
+
+/// A use of a component, as a step or as an action.
+struct Usage {
+  ComponentInfo info;
+  const Catalog::Entry* entry = nullptr;  // Null for one of the job's own,
+  OwnComponent own;                       // which is here.
+  std::string subject;                    // For messages: `step "orders"`.
+  Setting written;                        // As it stands in the job.
+  Setting options;
+
+  const weir_component& load() const;
+  /// Where an option, or a key of the host's, stands; else where the step does.
+  Place place_of(std::string_view key) const;
+};
+
+/// An input of a step.
+struct Link {
+  std::size_t step;
+  std::string output;  // "" is the main one.
+  std::string side;    // The name in `with`; empty for a main input.
+  Place place;
+};
+
+struct BatchCaps {
+  std::optional<std::uint64_t> max_size;
+  std::optional<std::uint64_t> max_rows;
+};
+
+struct StepSpec : Usage {
+  std::string id;
+  std::vector<Link> links;  // In the order in which they are read: side inputs first.
+  BatchCaps batch;
+  std::optional<std::uint64_t> concurrency;
+  std::optional<std::uint64_t> chunk_rows;
+};
+
+struct CommitEvery {
+  std::optional<std::uint64_t> rows;
+  std::optional<double> seconds;
+};
+
+struct JobSpec {
+  Setting params;
+  std::vector<StepSpec> steps;
+  std::vector<std::size_t> upstream_first;  // Every step, after those that it reads.
+  std::vector<Usage> before;
+  std::vector<Usage> after;     // The options of these two hold stand-ins for what only the run will tell:
+  std::vector<Usage> on_error;  // read them again with read_usage_options().
+  std::optional<CommitEvery> commit;
+  std::vector<std::string> warnings;
+};
+
+/// Throws Problems with every mistake that the job and the descriptions show. Loads no plugin.
+JobSpec read_job(const Job& job, const Catalog& catalog, const std::map<std::string, Setting>& params,
+                 Secrets& secrets);
+
+/// The options of `usage.written`, substituted and checked. Throws Problems.
+Setting read_usage_options(const Usage& usage, const Substitution& substitution);
+
+/// What `after` may say of a step: steps.ID.rows_in and so on.
+void add_step_counts(std::map<std::string, std::string>& names, const std::string& id, std::uint64_t rows_in,
+                     std::uint64_t rows_out, std::uint64_t rows_rejected);
+
+}  // namespace weir::core

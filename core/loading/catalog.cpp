@@ -1,0 +1,106 @@
+#include "loading/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <weir/error.hpp>
+
+#include "loading/library.hpp"
+#include "platform/system.hpp"
+
+namespace weir::core {
+namespace {
+
+/// lib/weir beside the program's bin; for a program that embeds weir from elsewhere, that of the build it
+/// links.
+fs::path own_folder() {
+  const fs::path beside = program_path().parent_path().parent_path() / "lib/weir";
+  std::error_code unreadable;
+  return beside.is_absolute() && fs::exists(beside / WEIR_PROBE_NAME, unreadable) ? beside : WEIR_OWN_FOLDER;
+}
+
+std::vector<fs::path> libraries_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code unreadable;
+  for (fs::directory_iterator it(folder, unreadable), end; !unreadable && it != end;
+       it.increment(unreadable)) {
+    std::error_code dangling;
+    if (it->path().extension() == library_extension && it->is_regular_file(dangling))
+      files.push_back(it->path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+Catalog::Catalog(const std::vector<fs::path>& first) {
+  const fs::path own = own_folder();
+  std::vector<fs::path> folders = first;
+  for (auto& folder : environment_paths("WEIR_PLUGIN_PATH")) folders.push_back(std::move(folder));
+  if (const fs::path data = user_data_folder(); !data.empty()) folders.push_back(data / "plugins");
+  folders.push_back(own / "plugins");
+
+  std::set<fs::path> seen;
+  for (const auto& folder : folders) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(folder, missing);
+    if (missing || !seen.insert(real).second) continue;
+    for (const auto& file : libraries_in(real)) files_.push_back(probe(file, own / WEIR_PROBE_NAME));
+  }
+  for (const auto& file : files_) {
+    for (const auto& component : file.info.components) entries_.push_back({&file, &component});
+  }
+}
+
+const Catalog::Entry& Catalog::find(Role role, std::string_view name) const {
+  const bool is_full = name.find('/') != std::string_view::npos;
+  std::vector<std::string> known;
+  std::string hints;
+  for (const auto& entry : entries_) {
+    std::string own_name = is_full ? entry.full_name() : entry.info->name;
+    if (entry.info->role != role) {
+      if (own_name == name) hints += fmt::format("there is one as {}\n", quote(name_of(entry.info->role)));
+    } else if (own_name == name) {
+      return entry;
+    } else {
+      known.push_back(std::move(own_name));
+    }
+  }
+  hints += suggest(name, known);
+  for (const auto& file : files_) {
+    if (!file.broken.empty())
+      hints += fmt::format("\n{} was passed over: {}", file.path.string(), file.broken);
+  }
+  throw mistake(fmt::format("there is no {} {}", name_of(role), quote(name))).with_hint(hints);
+}
+
+const Catalog::Entry* Catalog::hider_of(const Entry& entry) const {
+  for (const Entry* other = entries_.data(); other != &entry; ++other) {
+    if (other->info->role == entry.info->role && other->info->name == entry.info->name) return other;
+  }
+  return nullptr;
+}
+
+std::string hiding_warning(const Catalog::Entry& hider, const Catalog::Entry& hidden) {
+  return fmt::format("the {} {} in {} hides the one in {}; {} and {} name them apart",
+                     name_of(hider.info->role), quote(hider.info->name), hider.file->path.string(),
+                     hidden.file->path.string(), quote(hider.full_name()), quote(hidden.full_name()));
+}
+
+const weir_component& Catalog::Entry::load() const {
+  try {
+    const weir_plugin& plugin = load_plugin(file->path);
+    const auto index = static_cast<std::size_t>(info - file->info.components.data());
+    const PluginInfo loaded = describe(plugin);
+    if (index >= loaded.components.size() || loaded.components[index].name != info->name ||
+        loaded.components[index].role != info->role) {
+      throw failure("it has changed since it was found");
+    }
+    return *plugin.components[index];
+  } catch (Error& error) {
+    throw std::move(error).in_file(file->path.string());
+  }
+}
+
+}  // namespace weir::core

@@ -1,0 +1,157 @@
+#include "loading/plugin_info.hpp"
+
+#include <fmt/core.h>
+#include <weir/abi.h>
+
+#include <weir/error.hpp>
+
+namespace weir::core {
+namespace {
+
+std::string text_of(const char* text) {
+  std::string copy = text ? text : "";
+  if (utf8_prefix(copy) != copy.size()) throw failure(quote(copy) + " in its description is not UTF-8");
+  return copy;
+}
+
+std::vector<std::string> words_of(const char* const* words) {
+  std::vector<std::string> list;
+  for (; words && *words; ++words) list.push_back(text_of(*words));
+  return list;
+}
+
+std::string name_from(const char* text, std::string_view what) {
+  std::string name = text_of(text);
+  if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
+    throw failure(fmt::format("{} is named {}, not with lower-case letters, digits and underscores", what,
+                              quote(name)));
+  }
+  return name;
+}
+
+bool is_option_type(std::string_view type) {
+  for (const std::string_view outer : {"list<", "map<"}) {
+    if (type.starts_with(outer) && type.ends_with('>')) {
+      return is_option_type(type.substr(outer.size(), type.size() - outer.size() - 1));
+    }
+  }
+  return type == "bool" || type == "int" || type == "float" || type == "text" || type == "size" ||
+         type == "json";
+}
+
+template <class Table>
+const Table* whole_table(const weir_component& component) {
+  const auto* table = static_cast<const Table*>(component.table);
+  return table && table->size >= sizeof(Table) ? table : nullptr;
+}
+
+bool has_required_functions(const weir_component& component) {
+  if (!component.create || !component.destroy) return false;
+  switch (component.kind) {
+    case WEIR_SOURCE: {
+      const auto* table = whole_table<weir_source>(component);
+      return table && table->open && table->next_split && table->read;
+    }
+    case WEIR_TRANSFORM: {
+      const auto* table = whole_table<weir_transform>(component);
+      return table && table->bind && table->process;
+    }
+    case WEIR_DESTINATION: {
+      const auto* table = whole_table<weir_destination>(component);
+      return table && table->bind && table->write;
+    }
+    default: {
+      const auto* table = whole_table<weir_action>(component);
+      return component.kind == WEIR_ACTION && table && table->run;
+    }
+  }
+}
+
+std::vector<OptionInfo> host_options(const ComponentInfo& component) {
+  std::vector<OptionInfo> options;
+  if (component.is(WEIR_FILES) && component.role == Role::Source) {
+    options.push_back(
+        {"path", "paths",
+         "A file, a glob, - for standard input, or a list of them. They are read in sorted order.",
+         WEIR_OPTION_REQUIRED});
+    options.push_back({"filename", "text", "Adds a column of this name, with the path of each row's file."});
+  }
+  if (component.is(WEIR_FILES) && component.role == Role::Destination) {
+    options.push_back({"path", "text",
+                       "The file, or - for standard output. With {batch} in it, a file for each batch.",
+                       WEIR_OPTION_REQUIRED});
+    options.push_back(
+        {"mode", "text",
+         component.is(WEIR_APPENDS)
+             ? "Whether to replace the file, which is the default, or to add to it. With {batch}, "
+               "replace removes the files of an earlier run."
+             : "With {batch}, replace removes the files of an earlier run."});
+    options.back().choices = {"replace"};
+    if (component.is(WEIR_APPENDS)) options.back().choices.emplace_back("append");
+  }
+  if (component.is(WEIR_TEXT)) {
+    options.push_back(
+        {"encoding", "text", "The text's encoding where that is not UTF-8, such as windows-1252 or utf-16."});
+  }
+  return options;
+}
+
+void add_option(ComponentInfo& component, const weir_option& raw) {
+  if (raw.size < sizeof raw) throw failure("an option of " + quote(component.name) + " has too small a size");
+  OptionInfo option{name_from(raw.name, "an option"), text_of(raw.type), text_of(raw.help), raw.flags};
+  if (raw.default_value) option.default_value = text_of(raw.default_value);
+  option.choices = words_of(raw.choices);
+  const auto refuse = [&](std::string_view why) {
+    throw failure(fmt::format("the option {} of {} {}", quote(option.name), quote(component.name), why));
+  };
+  if (!is_option_type(option.type)) refuse("has the unknown type " + quote(option.type));
+  if (component.option(option.name)) refuse("is declared twice, or is one that the host adds");
+  for (const std::string_view key :
+       {"id", "from", "with", "batch", "host", "source", "transform", "destination", "action"}) {
+    if (option.name == key) refuse("has a name that belongs to the host");
+  }
+  component.options.push_back(std::move(option));
+}
+
+}  // namespace
+
+const OptionInfo* ComponentInfo::option(std::string_view option_name) const {
+  const auto found = std::ranges::find(options, option_name, &OptionInfo::name);
+  return found == options.end() ? nullptr : &*found;
+}
+
+ComponentInfo describe(const weir_component& component) {
+  if (component.size < sizeof component) throw failure("a component has too small a size");
+  ComponentInfo info{static_cast<Role>(component.kind), component.flags,
+                     name_from(component.name, "a component"), text_of(component.help),
+                     text_of(component.example)};
+  if (!has_required_functions(component)) {
+    throw failure("the component " + quote(info.name) +
+                  " is of no known kind, or lacks a function that its kind needs");
+  }
+  info.options = host_options(info);
+  for (const auto* option = component.options; option && *option; ++option) add_option(info, **option);
+  info.extensions = words_of(component.extensions);
+  info.schemes = words_of(component.schemes);
+  return info;
+}
+
+PluginInfo describe(const weir_plugin& plugin) {
+  if (plugin.abi_major != WEIR_ABI_MAJOR || plugin.abi_minor > WEIR_ABI_MINOR ||
+      plugin.type_set > WEIR_TYPE_SET) {
+    throw failure(
+        fmt::format("it was built for {} SDK: ABI {}.{} with type set {}, where this weir has {}.{} with {}",
+                    plugin.abi_major < WEIR_ABI_MAJOR ? "an older" : "a newer", plugin.abi_major,
+                    plugin.abi_minor, plugin.type_set, WEIR_ABI_MAJOR, WEIR_ABI_MINOR, WEIR_TYPE_SET));
+  }
+  if (plugin.size < sizeof plugin) throw failure("its weir_plugin has too small a size");
+  PluginInfo info{text_of(plugin.name), text_of(plugin.version)};
+  if (info.name.empty() || info.name.find('/') != std::string::npos)
+    throw failure("its name is empty or has a slash");
+  for (const auto* component = plugin.components; component && *component; ++component) {
+    info.components.push_back(describe(**component));
+  }
+  return info;
+}
+
+}  // namespace weir::core

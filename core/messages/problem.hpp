@@ -1,0 +1,52 @@
+// An error as the host knows it: with its step and its place in the job file.
+#pragma once
+
+#include <weir/error.hpp>
+#include <weir/setting.hpp>
+
+namespace weir::core {
+
+struct Problem {
+  Error error;
+  Place place;
+  std::string subject;          // Such as `step "orders"`.
+  bool counts_records = false;  // `error.line` is a record's number.
+};
+
+/// What ends a run: one failure, or every mistake that was found.
+struct Problems : std::exception {
+  Problems() = default;
+  explicit Problems(Problem problem) { all.push_back(std::move(problem)); }
+
+  void add(Error error, Place place, std::string subject = {}) {
+    all.push_back({std::move(error), place, std::move(subject)});
+  }
+
+  /// Runs `body`, and keeps what it throws. A bare Error is put at `place`. Gives whether nothing was thrown.
+  template <class Body>
+  bool attempt(Place place, const std::string& subject, Body body) {
+    try {
+      body();
+      return true;
+    } catch (Error& error) {
+      add(std::move(error), place, subject);
+    } catch (Problems& thrown) {
+      for (auto& problem : thrown.all) {
+        add(std::move(problem.error), problem.place, problem.subject.empty() ? subject : problem.subject);
+      }
+    }
+    return false;
+  }
+
+  void throw_if_any() {
+    if (!all.empty()) throw std::move(*this);
+  }
+
+  const char* what() const noexcept override { return all.empty() ? "" : all.front().error.what(); }
+
+  std::vector<Problem> all;
+};
+
+[[noreturn]] inline void refuse(Place place, Error error) { throw Problems({std::move(error), place}); }
+
+}  // namespace weir::core

@@ -1,0 +1,101 @@
+#include "messages/secrets.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace weir::core {
+namespace {
+
+constexpr std::string_view stars = "***";
+constexpr std::size_t shortest_secret = 4;
+
+struct Span {
+  std::size_t begin;
+  std::size_t end;
+};
+
+std::size_t first_of(std::string_view text, std::string_view stops, std::size_t from) {
+  return std::min(text.find_first_of(stops, from), text.size());
+}
+
+/// In scheme://user:password@host. People leave a / or an @ in a password unescaped, so it runs to the last
+/// @.
+void find_url_passwords(std::string_view text, std::vector<Span>& found) {
+  for (std::size_t at = text.find("://"); at != std::string_view::npos; at = text.find("://", at)) {
+    at += 3;
+    const std::string_view url = text.substr(at, first_of(text, " \t\r\n\"", at) - at);
+    const std::size_t colon = url.find_first_of(":/?[");
+    const std::size_t last_at = url.rfind('@');
+    if (colon == std::string_view::npos || url[colon] != ':' || last_at == std::string_view::npos) continue;
+    const std::size_t after_digits = url.find_first_not_of("0123456789", colon + 1);
+    const bool is_port = after_digits > colon + 1 && after_digits < url.size() && url[after_digits] == '/';
+    if (colon + 1 < last_at && !is_port) found.push_back({at + colon + 1, at + last_at});
+  }
+}
+
+/// In ?password=...& and in password='...'.
+void find_keyed_passwords(std::string_view text, std::vector<Span>& found) {
+  constexpr std::string_view key = "password=";
+  for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at)) {
+    at += key.size();
+    const bool quoted = text.substr(at).starts_with('\'');
+    const Span span =
+        quoted ? Span{at + 1, first_of(text, "'", at + 1)} : Span{at, first_of(text, "& \t\r\n\"", at)};
+    if (span.end > span.begin) found.push_back(span);
+  }
+}
+
+std::vector<Span> find_passwords(std::string_view text) {
+  std::vector<Span> found;
+  find_url_passwords(text, found);
+  find_keyed_passwords(text, found);
+  return found;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string out;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned char byte = 0;
+    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
+                         std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
+    out += escaped ? static_cast<char>(byte) : text[i];
+    if (escaped) i += 2;
+  }
+  return out;
+}
+
+}  // namespace
+
+void Secrets::add(std::string secret) {
+  if (secret.size() >= shortest_secret) secrets_.push_back(std::move(secret));
+}
+
+void Secrets::add_passwords_in(std::string_view text) {
+  for (const auto [begin, end] : find_passwords(text)) {
+    const std::string_view password = text.substr(begin, end - begin);
+    add(std::string(password));
+    add(percent_decoded(password));
+  }
+}
+
+std::string Secrets::mask(std::string text) const {
+  std::vector<Span> hidden = find_passwords(text);
+  for (const auto& secret : secrets_) {
+    for (auto at = text.find(secret); at != std::string::npos; at = text.find(secret, at + secret.size())) {
+      hidden.push_back({at, at + secret.size()});
+    }
+  }
+  if (hidden.empty()) return text;
+  std::ranges::sort(hidden, {}, &Span::begin);
+  std::string out;
+  std::size_t shown = 0;
+  for (const auto [begin, end] : hidden) {
+    if (begin >= shown) out.append(text, shown, begin - shown).append(stars);
+    shown = std::max(shown, end);
+  }
+  return out.append(text, shown);
+}
+
+bool has_password(std::string_view text) { return !find_passwords(text).empty(); }
+
+}  // namespace weir::core

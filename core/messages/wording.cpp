@@ -1,0 +1,92 @@
+#include "messages/wording.hpp"
+
+#include <fmt/core.h>
+
+namespace weir::core {
+namespace {
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
+
+std::size_t characters(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, continues_character);
+}
+
+std::string_view line_of(std::string_view text, std::uint32_t line) {
+  for (; line > 1 && !text.empty(); --line)
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+/// The part of a line around a column, with a caret under it.
+std::string excerpt(std::string_view whole_line, std::size_t column, const Secrets& secrets) {
+  constexpr std::size_t before = 40;
+  constexpr std::size_t width = 68;
+  std::string line = secrets.mask(std::string(whole_line));
+  for (char& c : line) c = static_cast<unsigned char>(c) < 0x20 || c == 0x7F ? ' ' : c;
+  const std::size_t at =
+      std::min(line.size(), secrets.mask(std::string(whole_line.substr(0, column))).size());
+  const std::size_t indent = std::min(line.find_first_not_of(' '), at);
+  std::size_t begin = line.size() - indent <= width ? indent : std::max(indent, at - std::min(at, before));
+  while (begin < at && continues_character(line[begin])) ++begin;
+  std::size_t end = std::min(line.size(), begin + width);
+  while (end < line.size() && continues_character(line[end])) ++end;
+  const std::string_view lead = begin > indent ? "..." : "";
+  std::string_view shown = std::string_view(line).substr(begin, end - begin);
+  shown = shown.substr(0, utf8_prefix(shown));
+  if (shown.find_first_not_of(' ') == std::string_view::npos) return {};
+  return fmt::format("\n    {}{}{}\n    {:{}}^", lead, shown, end < line.size() ? "..." : "", "",
+                     lead.size() + characters(shown.substr(0, at - begin)));
+}
+
+std::string data_place(const Problem& problem) {
+  const Error& error = problem.error;
+  std::string place = error.file == "-" ? "standard input" : error.file;
+  const auto add = [&](const std::string& part) { place += (place.empty() ? "" : ", ") + part; };
+  if (error.line > 0) add(fmt::format("{} {}", problem.counts_records ? "record" : "line", error.line));
+  if (!error.column.empty()) add("column " + quote(error.column));
+  return place.empty() ? place : place + ": ";
+}
+
+void add_lines(std::string& out, std::string_view lines) {
+  if (lines.empty()) return;
+  out += "\n  ";
+  for (const char c : lines) out += c == '\n' ? std::string_view("\n  ") : std::string_view(&c, 1);
+}
+
+}  // namespace
+
+std::string word(const Problem& problem, const Job::Contents& job, const Secrets& secrets) {
+  const Error& error = problem.error;
+  const Place place = problem.place;
+  const bool points_at_job = error.fault == Fault::Mistake && place.line > 0;
+  const std::string_view line = points_at_job ? line_of(job.text, place.line) : "";
+  std::string out;
+  if (points_at_job) {
+    out = fmt::format("{}, line {}, column {}: ", job.name, place.line,
+                      characters(line.substr(0, place.column - 1)) + 1);
+  }
+  out += data_place(problem) + error.message;
+  if (points_at_job) out += excerpt(line, place.column - 1, secrets);
+  if (!problem.subject.empty()) {
+    add_lines(out, "in " + problem.subject + (error.option.empty() ? "" : ", option " + quote(error.option)));
+  }
+  add_lines(out, error.hint);
+  if (error.fault == Fault::Bug)
+    add_lines(out, "this is a bug in that component or in weir, not in your job");
+  return secrets.mask(std::move(out));
+}
+
+std::vector<std::string> word(Problems problems, const Job::Contents& job, const Secrets& secrets) {
+  std::ranges::stable_sort(problems.all, {},
+                           [](const Problem& each) { return std::pair(each.place.line, each.place.column); });
+  std::vector<std::string> texts;
+  texts.reserve(problems.all.size());
+  for (const auto& problem : problems.all) texts.push_back(word(problem, job, secrets));
+  return texts;
+}
+
+std::string count_of(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace weir::core

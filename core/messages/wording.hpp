@@ -1,0 +1,24 @@
+// A problem as the user reads it:
+//
+//     orders.csv, line 48211, column "quantity": "12 pcs" is not an int
+//       in step "orders"
+//       to set such rows aside, add --rejects FILE
+#pragma once
+
+#include <weir/job.hpp>
+
+#include "messages/problem.hpp"
+#include "messages/secrets.hpp"
+
+namespace weir::core {
+
+/// A mistake also shows the line of the job file where it stands.
+std::string word(const Problem& problem, const Job::Contents& job, const Secrets& secrets);
+
+/// The same for each, in the order of the job file.
+std::vector<std::string> word(Problems problems, const Job::Contents& job, const Secrets& secrets);
+
+/// `1 row`, `2 rows`.
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+}  // namespace weir::core

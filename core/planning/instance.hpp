@@ -1,0 +1,71 @@
+// One instance of a component, and the weir_host through which it reaches its run.
+#pragma once
+
+#include <weir/abi.h>
+
+#include <weir/detail/boundary.hpp>
+
+#include "files/file_service.hpp"
+#include "job/spec.hpp"
+#include "messages/problem.hpp"
+#include "planning/session.hpp"
+
+namespace weir::core {
+
+/// What the instances of one step or action have in common.
+struct Surroundings {
+  Surroundings(Session& session_, const Usage& usage_, const Setting& options_);
+  Surroundings(const Surroundings&) = delete;
+  Surroundings& operator=(const Surroundings&) = delete;
+
+  bool is_cancelled() const { return session.is_stopping() || (!is_wanted && !session.is_shielded); }
+
+  Session& session;
+  const Usage& usage;
+  PluginValue options;
+  FileService files;
+  std::uint32_t chunk_rows;
+  std::atomic<bool> is_wanted = true;  // Somebody will read what it makes.
+};
+
+class Instance : weir_host {
+ public:
+  /// Loads the plugin and creates the instance.
+  explicit Instance(Surroundings& around, bool muted = false);
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance() { component_.destroy(self_); }
+
+  const weir_source& source() const { return *static_cast<const weir_source*>(component_.table); }
+  const weir_transform& transform() const { return *static_cast<const weir_transform*>(component_.table); }
+  const weir_destination& destination() const {
+    return *static_cast<const weir_destination*>(component_.table);
+  }
+  const weir_action& action() const { return *static_cast<const weir_action*>(component_.table); }
+  void* self() const { return self_; }
+
+  /// Calls a function of the component's table, unless it is null. Throws Error or Stopped.
+  template <class Function, class... Arguments>
+  weir_status call(Function function, Arguments... arguments) const {
+    return function ? detail::call(function, self_, arguments...) : WEIR_OK;
+  }
+
+  /// Set while a further instance repeats the first one's set-up, so that each note shows once.
+  bool is_muted;
+
+ private:
+  static const Instance& of(const weir_host* host) { return *static_cast<const Instance*>(host); }
+  static weir_host services(const Surroundings& around);
+
+  Surroundings& around_;
+  const weir_component& component_;
+  void* self_ = nullptr;
+};
+
+/// The exception being handled, as an error. Stopped is thrown on.
+Error current_error();
+
+/// An error of a step or an action, placed at the option that it blames.
+Problem problem_in(const Usage& usage, Error error);
+
+}  // namespace weir::core

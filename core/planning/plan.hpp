@@ -1,0 +1,50 @@
+// A job's components, created for one run, with every schema worked out before the first row.
+#pragma once
+
+#include "planning/node.hpp"
+
+namespace weir::core {
+
+/// Destroying it closes every component, and discards every file that has not been committed.
+class Plan {
+ public:
+  /// Creates the components, which has no effects. Throws Problems with every mistake that their options
+  /// show.
+  Plan(Session& session, const JobSpec& job);
+
+  /// Opens the sources and works out the schemas. Throws Problems with what each step found, as far as the
+  /// steps above it could be worked out.
+  void bind();
+
+  /// Tells each transform and source which columns are needed, and opens the transforms.
+  void start();
+
+  std::deque<Node>& nodes() { return nodes_; }
+  std::size_t edge_count() const { return edges_; }
+  std::vector<Node*> destinations();
+
+ private:
+  void connect(Node& node);
+  void bind(Node& node);
+  void work_out_needs(Node& node);
+
+  Session& session_;
+  const JobSpec& job_;
+  std::deque<Node> nodes_;
+  std::vector<Needs> input_needs_;
+  std::size_t edges_ = 0;
+};
+
+/// Runs `body`, and throws whatever goes wrong in it as a problem of that step or action.
+template <class Body>
+void blaming(const Usage& usage, Body body) {
+  try {
+    body();
+  } catch (const Problems&) {
+    throw;
+  } catch (const std::exception&) {
+    throw Problems(problem_in(usage, current_error()));
+  }
+}
+
+}  // namespace weir::core

@@ -1,0 +1,94 @@
+// What all the components of one run share. Any thread may use it.
+#pragma once
+
+#include <weir/abi/host.h>
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <weir/context.hpp>
+
+#include "files/file_reader.hpp"
+#include "messages/secrets.hpp"
+
+namespace weir::core {
+
+/// A Setting as a plugin sees it.
+class PluginValue {
+ public:
+  explicit PluginValue(Setting setting) : setting_(std::move(setting)), root_(view(setting_)) {}
+  PluginValue(const PluginValue&) = delete;
+  PluginValue& operator=(const PluginValue&) = delete;
+
+  const weir_value* get() const { return &root_; }
+
+ private:
+  weir_value view(const Setting& setting);
+
+  Setting setting_;
+  std::deque<std::vector<weir_value>> lists_;
+  weir_value root_;
+};
+
+class Session {
+ public:
+  explicit Session(const Context& context_);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { release_resources(); }
+
+  void log(Level level, std::string message);
+  void show_progress(const Progress& progress);
+
+  /// Whether work should end: the run has failed, or a stop was requested.
+  bool is_stopping() const { return !is_shielded && (is_halted || context.stop.stop_requested()); }
+  /// Throws Stopped if so.
+  void check_stop() const;
+
+  /// See weir_host::share.
+  void* share(const std::string& type, const std::string& identity,
+              const std::function<weir_resource()>& make);
+  void release_resources();
+
+  const Context& context;
+  const unsigned threads;
+  Secrets secrets;  // Changed only while one thread runs.
+  std::optional<PluginValue> params;
+  bool is_endless = false;
+
+  std::atomic<bool> is_halted = false;
+  std::atomic<bool> is_shielded = false;
+  std::atomic<bool> has_published = false;
+
+  ReadCounts read;
+  std::atomic<std::uint64_t> input_bytes = 0;  // Of the files opened so far.
+  std::atomic<bool> reads_pipe = false;
+  std::atomic<std::uint64_t> source_rows = 0;
+  std::atomic<double> stated_fraction = -1;  // By a source that reads no files.
+
+ private:
+  struct Shared {
+    std::string type;
+    std::string identity;
+    weir_resource resource;
+  };
+
+  std::mutex log_mutex_;
+  std::mutex share_mutex_;
+  std::vector<Shared> shared_;
+};
+
+/// While it lives, nothing is told to stop: for a commit, an abort and `on_error`.
+class Shield {
+ public:
+  explicit Shield(Session& session) : session_(session), was_(session.is_shielded.exchange(true)) {}
+  Shield(const Shield&) = delete;
+  Shield& operator=(const Shield&) = delete;
+  ~Shield() { session_.is_shielded = was_; }
+
+ private:
+  Session& session_;
+  bool was_;
+};
+
+}  // namespace weir::core

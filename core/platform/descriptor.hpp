@@ -1,0 +1,89 @@
+// Open files, as the operating system has them.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace weir::core {
+
+namespace fs = std::filesystem;
+
+struct FileFacts {
+  bool is_regular = false;
+  bool is_folder = false;
+  std::uint64_t size = 0;
+  std::int64_t modified = 0;  // Nanoseconds since 1970.
+  std::uint64_t identity = 0;
+};
+
+/// Follows symbolic links. Nothing if there is no such file.
+std::optional<FileFacts> file_facts(const fs::path& path);
+
+/// Called while waiting for a pipe. It throws to end the wait.
+using WhileWaiting = std::function<void()>;
+
+/// Every failure is thrown as an Error that names the file.
+class Descriptor {
+ public:
+  /// Doesn't wait for a pipe's writer.
+  static Descriptor open(const fs::path& path);
+  static Descriptor create(const fs::path& path, std::string name);
+  /// An existing file or device. Waits for a pipe's reader.
+  static Descriptor append(const fs::path& path, const WhileWaiting& waiting);
+  /// A nameless file in the folder for temporary files.
+  static Descriptor scratch();
+  static Descriptor standard_input();
+  static Descriptor standard_output();
+
+  Descriptor(Descriptor&& other) noexcept
+      : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  ~Descriptor();
+
+  FileFacts facts() const;
+
+  /// Nothing if no bytes came in time; 0 at the end.
+  std::optional<std::size_t> read(char* bytes, std::size_t capacity,
+                                  std::chrono::milliseconds patience) const;
+  void read_at(std::uint64_t offset, char* bytes, std::size_t count) const;
+  void write(std::string_view bytes) const;
+  /// For a pipe or a device, whose reader may be slow.
+  void write(std::string_view bytes, const WhileWaiting& waiting) const;
+  void truncate(std::uint64_t size) const;
+
+  /// Starts writing a range to the disk, so that sync() has less to wait for.
+  void start_sync(std::uint64_t offset, std::uint64_t count) const;
+  void sync() const;
+
+  /// Takes a lock that lasts until the file is closed or the process dies. False if another holds it.
+  bool try_lock() const;
+
+  /// Gives this file the permissions of `model` and, as far as is allowed, its owner.
+  void copy_permissions(const fs::path& model) const;
+
+ private:
+  Descriptor(int number, std::string name, const char* doing);
+  [[noreturn]] void fail(const char* doing) const;
+
+  int number_;
+  std::string name_;
+};
+
+bool is_writable(const fs::path& path);
+
+/// Whether a path names one of the process's own open files, as /dev/stdout does.
+bool is_descriptor_path(const fs::path& path);
+bool is_null_device(const fs::path& path);
+
+/// The message of the error thrown when the reader of a pipe has gone.
+inline constexpr std::string_view closed_pipe_message = "the reader has closed the pipe";
+
+}  // namespace weir::core

@@ -1,0 +1,175 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <thread>
+#include <weir/error.hpp>
+
+#include "platform/descriptor.hpp"
+
+namespace weir::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+FileFacts facts_of(const struct stat& status) {
+  return {S_ISREG(status.st_mode), S_ISDIR(status.st_mode), static_cast<std::uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec, status.st_ino};
+}
+
+bool is_ready(int number, short event, std::chrono::milliseconds patience) {
+  pollfd wanted{number, event, 0};
+  return poll(&wanted, 1, static_cast<int>(patience.count())) > 0;
+}
+
+bool should_retry() { return errno == EINTR || errno == EAGAIN; }
+
+}  // namespace
+
+std::optional<FileFacts> file_facts(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0) return facts_of(status);
+  if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return std::nullopt;
+  throw failure("can't be reached: " + std::generic_category().message(errno)).in_file(path.string());
+}
+
+bool is_writable(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+bool is_descriptor_path(const fs::path& path) {
+  const std::string& text = path.native();
+  return text == "/dev/stdout" || text == "/dev/stderr" || text.starts_with("/dev/fd/") ||
+         text.starts_with("/proc/self/fd/");
+}
+
+bool is_null_device(const fs::path& path) { return path == "/dev/null"; }
+
+Descriptor::Descriptor(int number, std::string name, const char* doing)
+    : number_(number), name_(std::move(name)) {
+  if (number_ < 0) fail(doing);
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+void Descriptor::fail(const char* doing) const {
+  if (errno == EPIPE) throw failure(std::string(closed_pipe_message)).in_file(name_);
+  const bool full = errno == ENOSPC || errno == EDQUOT;
+  throw failure(fmt::format("can't be {}: {}", doing, std::generic_category().message(errno)))
+      .in_file(name_)
+      .with_hint(full ? "make room on that disk; temporary files go where TMPDIR says" : "");
+}
+
+Descriptor Descriptor::open(const fs::path& path) {
+  std::string name = path.string();
+  return {::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), std::move(name), "opened"};
+}
+
+Descriptor Descriptor::create(const fs::path& path, std::string name) {
+  return {::open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), std::move(name), "created"};
+}
+
+Descriptor Descriptor::append(const fs::path& path, const WhileWaiting& waiting) {
+  std::string name = path.string();
+  // Opening these again would fail for a socket, and lose the position in a file.
+  if (path == "/dev/stdout") return standard_output();
+  const bool is_pipe = fs::is_fifo(path);
+  while (true) {
+    const int number = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
+    if (number >= 0 || errno != ENXIO || !is_pipe) return {number, std::move(name), "opened to write"};
+    waiting();
+    std::this_thread::sleep_for(20ms);
+  }
+}
+
+Descriptor Descriptor::scratch() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen && *chosen ? chosen : "/tmp";
+  std::string name = "a temporary file in " + folder;
+  std::string path = folder + "/weir-XXXXXX";
+  Descriptor file(mkostemp(path.data(), O_CLOEXEC), std::move(name), "created");
+  unlink(path.c_str());
+  return file;
+}
+
+Descriptor Descriptor::standard_input() {
+  return {fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3), "standard input", "opened"};
+}
+
+Descriptor Descriptor::standard_output() {
+  return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "standard output", "opened"};
+}
+
+FileFacts Descriptor::facts() const {
+  struct stat status{};
+  if (fstat(number_, &status) != 0) fail("examined");
+  return facts_of(status);
+}
+
+std::optional<std::size_t> Descriptor::read(char* bytes, std::size_t capacity,
+                                            std::chrono::milliseconds patience) const {
+  if (!is_ready(number_, POLLIN, patience)) return std::nullopt;
+  const ssize_t count = ::read(number_, bytes, capacity);
+  if (count >= 0) return count;
+  if (should_retry()) return std::nullopt;
+  fail("read");
+}
+
+void Descriptor::read_at(std::uint64_t offset, char* bytes, std::size_t count) const {
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t got = pread(number_, bytes + done, count - done, static_cast<off_t>(offset + done));
+    if (got == 0) throw failure("it is truncated, or shrank while it was being read").in_file(name_);
+    if (got < 0 && !should_retry()) fail("read");
+    if (got > 0) done += got;
+  }
+}
+
+void Descriptor::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(number_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail("written");
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void Descriptor::write(std::string_view bytes, const WhileWaiting& waiting) const {
+  while (!bytes.empty()) {
+    while (!is_ready(number_, POLLOUT, 50ms)) waiting();
+    const ssize_t count = ::write(number_, bytes.data(), bytes.size());
+    if (count < 0 && !should_retry()) fail("written");
+    if (count > 0) bytes.remove_prefix(count);
+  }
+}
+
+void Descriptor::truncate(std::uint64_t size) const {
+  if (ftruncate(number_, static_cast<off_t>(size)) != 0) fail("cut back");
+}
+
+void Descriptor::start_sync([[maybe_unused]] std::uint64_t offset,
+                            [[maybe_unused]] std::uint64_t count) const {
+#ifdef __linux__
+  sync_file_range(number_, static_cast<off_t>(offset), static_cast<off_t>(count), SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+void Descriptor::sync() const {
+  // EINVAL: the file system has no such thing for this kind of file.
+  if (fsync(number_) != 0 && errno != EINVAL) fail("written to the disk");
+}
+
+bool Descriptor::try_lock() const { return flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
+void Descriptor::copy_permissions(const fs::path& model) const {
+  struct stat status{};
+  if (stat(model.c_str(), &status) != 0) return;
+  if (fchown(number_, status.st_uid, status.st_gid) != 0) {
+    std::ignore = fchown(number_, static_cast<uid_t>(-1), status.st_gid);
+  }
+  if (fchmod(number_, status.st_mode & 07777U) != 0 && errno != EPERM && errno != ENOTSUP)
+    fail("given permissions");
+}
+
+}  // namespace weir::core

@@ -1,0 +1,40 @@
+// The process, its user and its children.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weir::core {
+
+namespace fs = std::filesystem;
+
+extern const std::string_view library_extension;
+
+/// Nothing where the variable is unset.
+std::optional<std::string> environment(const std::string& name);
+/// The folders in a variable that is spelt as PATH is.
+std::vector<fs::path> environment_paths(const std::string& name);
+
+fs::path program_path();
+/// weir's folder among the user's data, or among their caches. Empty where there is no such place.
+fs::path user_data_folder();
+fs::path user_cache_folder();
+
+/// Whether a file's name fits a pattern of *, ? and [...]. A leading dot must be spelt.
+bool name_matches(const std::string& pattern, const std::string& name);
+
+/// The cores that this process may use.
+unsigned core_count();
+
+struct ChildResult {
+  std::string output;
+  std::string abnormal_end;  // Such as "crashed (Bus error)"; empty after a normal one.
+};
+
+/// Runs a program with no input, and collects its standard output. Throws if it can't be started.
+ChildResult run_child(const fs::path& program, const std::string& argument, std::chrono::seconds limit);
+
+}  // namespace weir::core

@@ -1,0 +1,145 @@
+#include "running/callbacks.hpp"
+
+#include <weir/arrow.hpp>
+#include <weir/builder.hpp>
+#include <weir/take.hpp>
+
+namespace weir::core {
+namespace {
+
+Column repeated_path(const char* file, std::size_t rows) {
+  if (!file) return Column::nulls(Kind::Text, rows);
+  const std::string_view path = file;
+  if (utf8_prefix(path) != path.size())
+    throw failure("the name " + quote(path) + " is not UTF-8").with_hint("rename the file");
+  Builder builder(Kind::Text);
+  builder.reserve(rows, rows * path.size());
+  for (std::size_t row = 0; row < rows; ++row) builder.append<Text>(path);
+  return builder.finish();
+}
+
+}  // namespace
+
+void Callbacks::pass_bad_row() {
+  BadRow bad = std::move(bad_.front().second);
+  bad_.pop_front();
+  lane_.sink().take(std::move(bad));
+}
+
+SourceCallbacks::SourceCallbacks(Lane& lane, Node& node)
+    : weir_source_output{sizeof(weir_source_output)}, Callbacks(lane, node) {
+  emit = [](const weir_source_output* table, ArrowArray* chunk, const char* file, std::uint32_t unit,
+            const std::uint64_t* positions) {
+    auto& self = *const_cast<SourceCallbacks*>(static_cast<const SourceCallbacks*>(table));
+    return self.answer([&] { self.emit_rows(*chunk, file, unit, positions); });
+  };
+  reject = [](const weir_source_output* table, std::size_t row, std::uint32_t unit,
+              const weir_problem* problem, weir_text text) {
+    auto& self = *const_cast<SourceCallbacks*>(static_cast<const SourceCallbacks*>(table));
+    return self.answer(
+        [&] { self.reject_record(row, unit, detail::from_c(*problem), detail::from_c(text)); });
+  };
+}
+
+void SourceCallbacks::emit_rows(ArrowArray& array, const char* file, std::uint32_t unit,
+                                const std::uint64_t* positions) {
+  Traced rows{import_chunk(array, node_.own_schema)};
+  const std::size_t count = rows.rows();
+  if (node_.adds_filename) rows.chunk.columns.push_back(repeated_path(file, count));
+  if (positions) {
+    Buffer copy;
+    copy.append({reinterpret_cast<const char*>(positions), count * sizeof *positions});
+    rows.positions = Column(Kind::Int, count, {}, std::move(copy));
+    rows.file = lane_.traffic().origin_files.intern(node_.index, file ? file : "", unit == WEIR_UNIT_RECORD);
+  }
+  std::size_t begin = 0;
+  const auto pass_up_to = [&](std::size_t end) {
+    rows.in_slices(begin, end, node_.around.chunk_rows, [&](const Traced& slice) {
+      lane_.traffic().session.is_endless ? lane_.sink().take(SourceRows{&node_, slice})
+                                         : lane_.send(node_, 0, slice);
+    });
+    begin = std::max(begin, end);
+  };
+  while (!bad_.empty()) {
+    pass_up_to(std::min(bad_.front().first, count));
+    pass_bad_row();
+  }
+  pass_up_to(count);
+  lane_.sink().take(ChunkEnd{});
+}
+
+void SourceCallbacks::reject_record(std::size_t row, std::uint32_t unit, Error why, std::string_view text) {
+  const Origin origin{lane_.traffic().origin_files.intern(node_.index, why.file, unit == WEIR_UNIT_RECORD),
+                      why.line};
+  const bool is_kept = !lane_.traffic().session.context.rejects.empty();
+  bad_.emplace_back(row, BadRow{&node_, std::move(why), origin, std::string(is_kept ? text : ""), false});
+  // With no row to wait for, an input of nothing but bad records needs no memory.
+  if (row == 0) pass_bad_row();
+}
+
+TransformCallbacks::TransformCallbacks(Lane& lane, Node& node, const Traced* input, const Schema& schema)
+    : weir_transform_output{sizeof(weir_transform_output)},
+      Callbacks(lane, node),
+      input_(input),
+      schema_(schema) {
+  emit = [](const weir_transform_output* table, std::size_t output, ArrowArray* chunk,
+            const std::uint32_t* parents) {
+    auto& self = *const_cast<TransformCallbacks*>(static_cast<const TransformCallbacks*>(table));
+    return self.answer([&] { self.emit_rows(output, *chunk, parents); });
+  };
+  reject = [](const weir_transform_output* table, std::size_t row, const weir_problem* problem) {
+    auto& self = *const_cast<TransformCallbacks*>(static_cast<const TransformCallbacks*>(table));
+    return self.answer([&] { self.reject_row(row, detail::from_c(*problem)); });
+  };
+}
+
+void TransformCallbacks::emit_rows(std::size_t output, ArrowArray& array, const std::uint32_t* parents) {
+  if (output >= node_.outputs.size()) throw bug("it emitted to an output that it never declared");
+  Traced rows{import_chunk(array, node_.outputs[output].schema)};
+  const Rows from(parents, parents && input_ ? rows.rows() : 0);
+  if (!std::ranges::is_sorted(from) || (!from.empty() && from.back() >= input_->rows())) {
+    throw bug("the parents of its rows fall, or lie outside the input chunk");
+  }
+  if (!from.empty() && input_->file) {
+    rows.file = input_->file;
+    rows.positions = take(input_->positions, from);
+  }
+  std::size_t begin = 0;
+  const auto pass_up_to = [&](std::size_t end) {
+    rows.in_slices(begin, end, node_.around.chunk_rows,
+                   [&](const Traced& slice) { lane_.send(node_, output, slice); });
+    begin = std::max(begin, end);
+  };
+  while (!bad_.empty() && (from.empty() || bad_.front().first < from.back())) {
+    pass_up_to(std::ranges::upper_bound(from, bad_.front().first) - from.begin());
+    pass_bad_row();
+  }
+  pass_up_to(rows.rows());
+}
+
+void TransformCallbacks::reject_row(std::size_t row, Error why) {
+  if (!input_ || row >= input_->rows()) throw bug("it rejected a row that it was not given");
+  bad_.emplace_back(row, lane_.bad_row(node_, std::move(why), schema_, *input_, row));
+}
+
+Refusals::Refusals(std::size_t end, bool stops)
+    : weir_destination_output{sizeof(weir_destination_output)}, end_(end), stops_(stops) {
+  reject = [](const weir_destination_output* table, std::size_t row, const weir_problem* problem) {
+    auto& self = *const_cast<Refusals*>(static_cast<const Refusals*>(table));
+    detail::Caught out_of_memory;
+    const bool in_order = row < self.end_ && (self.rows_.empty() || self.rows_.back().first < row);
+    if (!in_order || detail::guard(&out_of_memory, [&] {
+                       self.rows_.emplace_back(row, detail::from_c(*problem));
+                     }) != WEIR_OK) {
+      self.is_broken_ = true;
+    }
+    return self.stops_ ? WEIR_CANCELLED : WEIR_OK;
+  };
+}
+
+std::vector<std::pair<std::size_t, Error>>& Refusals::rows() {
+  if (is_broken_) throw bug("it rejected a row twice, out of order, or that it was not given");
+  return rows_;
+}
+
+}  // namespace weir::core

@@ -1,0 +1,99 @@
+// What components call back into during one call of theirs. No exception goes back through a component: it is
+// kept, the component is told to stop, and it is thrown again once the component has returned.
+#pragma once
+
+#include <deque>
+
+#include "running/lane.hpp"
+
+namespace weir::core {
+
+class Callbacks {
+ public:
+  Callbacks(Lane& lane, Node& node) : lane_(lane), node_(node) {}
+  Callbacks(const Callbacks&) = delete;
+  Callbacks& operator=(const Callbacks&) = delete;
+  virtual ~Callbacks() = default;
+
+  /// Makes the call into the component, and then passes on the bad rows that are left.
+  template <class Call>
+  weir_status during(Call call) {
+    weir_status status = WEIR_OK;
+    try {
+      status = call();
+    } catch (...) {
+      if (!thrown_) thrown_ = std::current_exception();
+    }
+    while (!bad_.empty()) pass_bad_row();
+    if (thrown_) std::rethrow_exception(thrown_);
+    return status;
+  }
+
+ protected:
+  template <class Body>
+  weir_status answer(Body body) noexcept {
+    if (thrown_) return WEIR_CANCELLED;
+    try {
+      const Lane::Timing untimed(lane_, nullptr);
+      lane_.traffic().session.check_stop();
+      body();
+      return node_.around.is_wanted ? WEIR_OK : WEIR_ENOUGH;
+    } catch (...) {
+      thrown_ = std::current_exception();
+      return WEIR_CANCELLED;
+    }
+  }
+
+  void pass_bad_row();
+
+  Lane& lane_;
+  Node& node_;
+  /// Reported, but waiting for the rows before them. Each has the index that it was reported with.
+  std::deque<std::pair<std::size_t, BadRow>> bad_;
+
+ private:
+  std::exception_ptr thrown_;
+};
+
+class SourceCallbacks final : weir_source_output, public Callbacks {
+ public:
+  SourceCallbacks(Lane& lane, Node& node);
+  const weir_source_output* get() const { return this; }
+
+ private:
+  void emit_rows(ArrowArray& array, const char* file, std::uint32_t unit, const std::uint64_t* positions);
+  void reject_record(std::size_t row, std::uint32_t unit, Error why, std::string_view text);
+};
+
+class TransformCallbacks final : weir_transform_output, public Callbacks {
+ public:
+  /// `input` is null in `finish`.
+  TransformCallbacks(Lane& lane, Node& node, const Traced* input, const Schema& schema);
+  const weir_transform_output* get() const { return this; }
+
+ private:
+  void emit_rows(std::size_t output, ArrowArray& array, const std::uint32_t* parents);
+  void reject_row(std::size_t row, Error why);
+
+  const Traced* input_;
+  const Schema& schema_;
+};
+
+/// Collects the rows that a destination refuses during one call.
+class Refusals : weir_destination_output {
+ public:
+  /// Rows are counted from 0 to `end`. With `stops`, the first ends the call.
+  explicit Refusals(std::size_t end, bool stops = false);
+  const weir_destination_output* get() const { return this; }
+
+  /// In rising order. Throws if the destination broke the contract.
+  std::vector<std::pair<std::size_t, Error>>& rows();
+
+ private:
+  std::size_t end_;
+  bool stops_;
+  bool is_broken_ = false;
+  std::vector<std::pair<std::size_t, Error>> rows_;
+};
+
+}  // namespace weir::core

@@ -1,0 +1,64 @@
+// What a lane produces. Everything that a run can be observed by travels as an event, in row order, so the
+// outcome is the same however the work was shared out.
+#pragma once
+
+#include <variant>
+
+#include "planning/node.hpp"
+#include "running/origin.hpp"
+
+namespace weir::core {
+
+/// A step took or gave rows.
+struct Tally {
+  Node* node;
+  std::size_t rows_in;
+  std::size_t rows_out;
+};
+
+/// Rows for a step that can't take them on this lane.
+struct Delivery {
+  Edge* edge;
+  Traced rows;
+};
+
+/// Rows ready for a destination.
+struct Encoded {
+  Node* node;
+  Traced rows;  // Without columns, unless they may be needed for the rejects.
+  Chunk encoded;
+  Column costs;  // Ints.
+};
+
+struct BadRow {
+  Node* node;
+  Error why;
+  Origin origin;
+  std::string record;  // For the rejects: the row as JSON, or else the input's own text.
+  bool is_json;
+};
+
+struct Failure {
+  Node* node;
+  Error error;
+};
+
+/// With endless input: a source's rows, to be cut where a commit falls.
+struct SourceRows {
+  Node* node;
+  Traced rows;
+};
+
+/// All that came of one chunk of the source has gone before.
+struct ChunkEnd {};
+
+using Event = std::variant<ChunkEnd, Tally, Delivery, Encoded, BadRow, Failure, SourceRows>;
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  /// May wait. Throws only Stopped.
+  virtual void take(Event event) = 0;
+};
+
+}  // namespace weir::core

@@ -1,0 +1,57 @@
+// Tells the context's `progress` how far a run is, from a thread of its own.
+#pragma once
+
+#include <condition_variable>
+#include <thread>
+
+#include "planning/session.hpp"
+
+namespace weir::core {
+
+class ProgressTicker {
+ public:
+  explicit ProgressTicker(Session& session) : session_(session) {
+    if (session.context.progress) thread_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
+  }
+
+  void enter(Progress::Phase phase) {
+    const std::scoped_lock lock(mutex_);
+    phase_ = phase;
+    if (phase != Progress::Phase::Streaming) return;
+    // What inference has copied to a scratch file is read from there, in place of the original.
+    const ReadCounts& read = session_.read;
+    bytes_before_ = read.bytes;
+    extra_bytes_ = static_cast<double>(read.scratch) - static_cast<double>(read.converted);
+  }
+
+ private:
+  void tick(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (
+        !wake_.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
+      session_.show_progress(now());
+    }
+  }
+
+  Progress now() const {
+    Progress progress{phase_, session_.read.bytes - bytes_before_, session_.source_rows};
+    const double total = static_cast<double>(session_.input_bytes) + extra_bytes_;
+    if (phase_ == Progress::Phase::Committing || session_.reads_pipe) return progress;
+    if (total > 0) {
+      progress.fraction = std::min(1.0, static_cast<double>(progress.bytes) / total);
+    } else if (const double stated = session_.stated_fraction; stated >= 0) {
+      progress.fraction = std::min(1.0, stated);
+    }
+    return progress;
+  }
+
+  Session& session_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  Progress::Phase phase_ = Progress::Phase::Inferring;
+  std::uint64_t bytes_before_ = 0;
+  double extra_bytes_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace weir::core

@@ -1,0 +1,53 @@
+// Puts the events of splits, which workers make at the same time, back in order.
+//
+// It is bounded in bytes. The oldest split always gets room, so the reader always gets on, and then so does
+// everyone.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "running/event.hpp"
+
+namespace weir::core {
+
+class Window {
+ public:
+  class Slot {
+    friend class Window;
+    std::deque<std::pair<Event, std::size_t>> events_;
+    std::size_t bytes_ = 0;
+    bool done_ = false;
+  };
+
+  explicit Window(std::size_t max_bytes) : max_bytes_(max_bytes) {}
+
+  // For workers. Those that wait throw Stopped once the window is closed.
+
+  /// The place of the next split; it lives until finish(). Waits for room.
+  Slot& open();
+  void push(Slot& slot, Event event);
+  void finish(Slot& slot);
+  /// No more will be opened.
+  void end();
+
+  // For the one reader.
+
+  enum class Wait : std::uint8_t { Got, Timeout, End };
+  Wait pop(Event& event, std::chrono::steady_clock::time_point deadline);
+  void close();
+
+ private:
+  const std::size_t max_bytes_;
+  std::mutex mutex_;
+  std::condition_variable room_;
+  std::condition_variable news_;
+  std::deque<Slot> slots_;
+  std::size_t bytes_ = 0;
+  bool ended_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace weir::core
