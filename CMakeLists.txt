@@ -7,6 +7,7 @@ set(WEIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 
 include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Parquet.cmake)
 
 add_subdirectory(sdk)
 weir_add_folders(libs/*)

@@ -1,0 +1,96 @@
+#include "parquet/destination.hpp"
+
+#include <arrow/util/compression.h>
+#include <arrow/util/thread_pool.h>
+
+#include "parquet/file_writer.hpp"
+#include "parquet/status.hpp"
+
+namespace weir::pq {
+namespace {
+
+constexpr std::uint64_t default_batch_bytes = std::uint64_t{32} << 20;
+
+arrow::Compression::type compression_named(const std::string& name) {
+  const auto type = ok(arrow::util::Codec::GetCompressionType(name == "none"  ? "uncompressed"
+                                                              : name == "lz4" ? "lz4_raw"
+                                                                              : name));
+  if (!arrow::util::Codec::IsAvailable(type)) {
+    throw mistake("this build of Apache Arrow lacks " + name).in_option("compression");
+  }
+  return type;
+}
+
+}  // namespace
+
+struct ParquetDestination::State {
+  void start_file() { file.emplace(services.create().file, schemas, compression, workers.get()); }
+  void end_file() {
+    if (file) file->finish();
+    file.reset();
+  }
+
+  Services services;
+  bool file_per_batch;
+  arrow::Compression::type compression;
+  ArrowSchemas schemas;
+  std::shared_ptr<arrow::internal::ThreadPool> workers;
+  std::optional<FileWriter> file;
+};
+
+Description ParquetDestination::describe() {
+  return Description(
+             "parquet",
+             "Writes a Parquet file.\n"
+             "Each batch is a row group, or with {batch} in the path a file. A column whose values repeat "
+             "gets a dictionary.")
+      .uses_files()
+      .extensions({".parquet"})
+      .option<std::string>("compression", "How pages are compressed.", "snappy")
+      .choices({"snappy", "zstd", "gzip", "lz4", "brotli", "none", "uncompressed"})
+      .example(R"({"path": "orders.parquet", "compression": "zstd"})");
+}
+
+ParquetDestination::ParquetDestination(const Options& options, DestinationSetup& setup)
+    : state_(std::make_unique<State>(setup.services(), setup.file_per_batch(),
+                                     compression_named(options.get<std::string>("compression")),
+                                     ArrowSchemas(setup.input_schema()))) {
+  setup.encoded = setup.input_schema();
+  setup.default_max_size = default_batch_bytes;
+}
+
+ParquetDestination::~ParquetDestination() = default;
+
+void ParquetDestination::open() {
+  if (const std::size_t threads = state_->services.threads(); threads > 1) {
+    state_->workers = ok(arrow::internal::ThreadPool::Make(static_cast<int>(threads)));
+  }
+  if (!state_->file_per_batch) state_->start_file();
+}
+
+Chunk ParquetDestination::encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const {
+  if (chunk.columns.empty() && chunk.rows > 0) throw failure("Parquet can't hold rows that have no columns");
+  Chunk encoded{chunk.rows, {}};
+  for (const auto& column : chunk.columns) {
+    add_weights(column, costs);
+    encoded.columns.push_back(compact(column));
+  }
+  for (const auto& [row, why] : state_->schemas.misfits(encoded)) bad.reject(row, why);
+  return encoded;
+}
+
+void ParquetDestination::write(const Chunk& piece, BadRows& /*bad*/) {
+  if (!state_->file) state_->start_file();
+  state_->file->write(piece);
+}
+
+void ParquetDestination::end_batch(BadRows& /*bad*/) {
+  if (state_->file_per_batch) return state_->end_file();
+  state_->file->end_row_group();
+}
+
+void ParquetDestination::finish() { state_->end_file(); }
+
+void ParquetDestination::abort() { state_->file.reset(); }
+
+}  // namespace weir::pq

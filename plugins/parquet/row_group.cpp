@@ -1,0 +1,123 @@
+#include "parquet/row_group.hpp"
+
+#include <arrow/array.h>
+#include <arrow/record_batch.h>
+#include <fmt/format.h>
+
+#include <map>
+#include <numeric>
+#include <weir/take.hpp>
+
+#include "parquet/from_arrow.hpp"
+#include "parquet/status.hpp"
+#include "values/value_text.hpp"
+
+namespace weir::pq {
+namespace {
+
+constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+
+/// The first fault of each bad row of a chunk.
+using BadRecords = std::map<std::uint32_t, Error>;
+
+class RowGroupSplit : public Split {
+ public:
+  RowGroupSplit(std::shared_ptr<const OpenFile> file, const Schema& schema, int row_group,
+                std::uint64_t first_record, std::size_t chunk_rows)
+      : file_(std::move(file)),
+        schema_(schema),
+        row_group_(row_group),
+        next_record_(first_record),
+        chunk_rows_(chunk_rows) {}
+
+  void read(SourceOutput& out) override {
+    file_->input.guard([&] { read_chunks(out); });
+  }
+
+ private:
+  // The footer doesn't say how large values are once decoded, so chunks start small and grow to fit.
+  void read_chunks(SourceOutput& out) {
+    const auto& leaves = file_->selection.leaves;
+    const auto reader = file_->input.reader(leaves.size());
+    std::size_t rows = leaves.empty() ? chunk_rows_ : std::min<std::size_t>(8, chunk_rows_);
+    const auto batches = leaves.empty() ? nullptr : ok(reader->GetRecordBatchReader({row_group_}, leaves));
+    for (std::size_t left = file_->input.rows_in(row_group_); left > 0;) {
+      rows = std::min(rows, left);
+      reader->set_batch_size(static_cast<std::int64_t>(rows));
+      const auto batch = batches ? ok(batches->Next()) : nullptr;
+      if (batches) rows = checked_size(batch.get(), left);
+      BadRecords bad;
+      const Chunk chunk = convert_batch(batch.get(), rows, bad);
+      emit(chunk, bad, out);
+      left -= rows;
+      rows = std::clamp<std::size_t>(rows * chunk_bytes / (weight(chunk) + 1), 1,
+                                     std::min(rows * 16, chunk_rows_));
+    }
+  }
+
+  std::size_t checked_size(const arrow::RecordBatch* batch, std::size_t left) const {
+    if (!batch || batch->num_rows() == 0 || std::cmp_greater(batch->num_rows(), left)) {
+      throw std::runtime_error(
+          fmt::format("row group {} has not the rows that the footer says", row_group_ + 1));
+    }
+    ok(batch->Validate());
+    return batch->num_rows();
+  }
+
+  Chunk convert_batch(const arrow::RecordBatch* batch, std::size_t rows, BadRecords& bad) const {
+    Chunk chunk{rows, {}};
+    for (const auto& field : schema_) chunk.columns.push_back(Column::nulls(field.type, rows));
+    int next = 0;
+    for (std::size_t i = 0; i < file_->targets.size(); ++i) {
+      const Need& need = file_->selection.needs[i];
+      if (need.use == Use::None) continue;
+      const Field& own = file_->input.schema()[i];
+      const Type& merged = schema_[file_->targets[i]].type;
+      std::vector<Misfit> misfits;
+      Column column = from_arrow(*batch->column(next++), own.type, need, misfits);
+      chunk.columns[file_->targets[i]] =
+          own.type == merged ? std::move(column) : convert(column, merged, misfits);
+      if (need.use != Use::Used) continue;
+      for (auto& misfit : misfits)
+        bad.try_emplace(misfit.row, bad_row(std::move(misfit.why)).in_column(own.name));
+    }
+    return chunk;
+  }
+
+  void emit(const Chunk& chunk, BadRecords& bad, SourceOutput& out) {
+    const std::string& path = file_->input.path();
+    const std::uint64_t first = std::exchange(next_record_, next_record_ + chunk.rows);
+    std::vector<std::uint64_t> records(chunk.rows);
+    std::iota(records.begin(), records.end(), first);
+    if (bad.empty()) return out.emit(chunk, path, Unit::Record, records);
+
+    std::vector<std::uint32_t> good;
+    for (std::uint32_t row = 0; row < chunk.rows; ++row) {
+      if (const auto found = bad.find(row); found != bad.end()) {
+        Buffer text;
+        write_json_row(text, schema_, chunk, row);
+        out.reject(good.size(), Unit::Record, std::move(found->second).in_file(path, first + row),
+                   text.view());
+      } else {
+        records[good.size()] = first + row;
+        good.push_back(row);
+      }
+    }
+    out.emit(take(chunk, good), path, Unit::Record, std::span(records).first(good.size()));
+  }
+
+  std::shared_ptr<const OpenFile> file_;
+  const Schema& schema_;
+  int row_group_;
+  std::uint64_t next_record_;
+  std::size_t chunk_rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<Split> row_group_split(std::shared_ptr<const OpenFile> file, const Schema& schema,
+                                       int row_group, std::uint64_t first_record, std::size_t chunk_rows) {
+  return std::make_unique<RowGroupSplit>(std::move(file), schema, row_group, first_record, chunk_rows);
+}
+
+}  // namespace weir::pq

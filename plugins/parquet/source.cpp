@@ -1,0 +1,121 @@
+#include "parquet/source.hpp"
+
+#include <fmt/format.h>
+
+#include "parquet/row_group.hpp"
+#include "values/convert.hpp"
+
+namespace weir::pq {
+namespace {
+
+arrow::TimeUnit::type unit_of(bool nanos) { return nanos ? arrow::TimeUnit::NANO : arrow::TimeUnit::MICRO; }
+
+void merge(Schema& merged, const InputParquet& file) {
+  const auto positions = positions_of(merged);
+  Schema added;
+  for (const auto& field : file.schema()) {
+    const auto found = positions.find(field.name);
+    if (found == positions.end()) {
+      added.push_back(field);
+      continue;
+    }
+    Type& type = merged[found->second].type;
+    const auto common = common_type(type, field.type);
+    if (!common) {
+      throw failure(fmt::format("the column is {} here and {} in the files before, and no type holds both",
+                                field.type.to_string(), type.to_string()))
+          .in_file(file.path())
+          .in_column(field.name)
+          .with_hint("read the files in separate steps, and cast the column in one of them");
+    }
+    type = *common;
+  }
+  merged.insert(merged.end(), added.begin(), added.end());
+}
+
+/// Where each of the file's columns is in `merged`, which held them all when the source was opened.
+std::vector<std::size_t> targets_in(const Schema& merged, const InputParquet& file) {
+  const auto positions = positions_of(merged);
+  std::vector<std::size_t> targets;
+  for (const auto& field : file.schema()) {
+    const auto found = positions.find(field.name);
+    if (found == positions.end() ||
+        common_type(merged[found->second].type, field.type) != merged[found->second].type) {
+      throw failure("the file has changed since the run began").in_file(file.path()).in_column(field.name);
+    }
+    targets.push_back(found->second);
+  }
+  return targets;
+}
+
+}  // namespace
+
+Description ParquetSource::describe() {
+  return Description(
+             "parquet",
+             "Reads Parquet files.\n"
+             "Row groups are read in parallel, and only the columns that the job uses. A type that fits "
+             "none of weir's, such as a UUID or nanoseconds, becomes exact text; a map is a list of structs.")
+      .uses_files()
+      .extensions({".parquet"})
+      .example(R"({"path": "orders/*.parquet"})");
+}
+
+ParquetSource::ParquetSource(const Options& /*options*/, SourceSetup& setup)
+    : services_(setup.services()), files_(setup.files()), kept_(files_.size()) {
+  merge_schemas();
+  setup.set_schema(schema_);
+  needs_ = needs_of(schema_, Use::Used);
+}
+
+std::shared_ptr<InputStream> ParquetSource::open(std::size_t file) {
+  if (kept_[file]) return kept_[file];
+  auto stream = std::make_shared<InputStream>(services_, files_[file].path);
+  if (!files_[file].length) kept_[file] = stream;
+  return stream;
+}
+
+// INT96 timestamps are taken for microseconds until one proves finer, and then all the files are seen again.
+void ParquetSource::merge_schemas() {
+  schema_.clear();
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    services_.stop_if_cancelled();
+    auto stream = open(i);
+    if (stream->length() == 0) continue;
+    const InputParquet file(std::move(stream), files_[i].path, unit_of(int96_as_nanos_));
+    const auto range = file.scan_int96(services_);
+    if (range.has_nanos && !std::exchange(int96_as_nanos_, true)) return merge_schemas();
+    if (range.too_far_for_nanos && int96_as_nanos_) {
+      throw failure("the INT96 timestamps have both nanoseconds and years outside 1677 to 2262")
+          .in_file(file.path());
+    }
+    merge(schema_, file);
+  }
+}
+
+bool ParquetSource::open_next_file() {
+  for (; next_file_ < files_.size(); ++next_file_) {
+    auto stream = open(next_file_);
+    if (stream->length() == 0) continue;
+    InputParquet input(std::move(stream), files_[next_file_++].path, unit_of(int96_as_nanos_));
+    auto targets = targets_in(schema_, input);
+    auto selection = input.select(schema_, needs_);
+    current_ =
+        std::make_shared<OpenFile>(OpenFile{std::move(input), std::move(selection), std::move(targets)});
+    next_group_ = 0;
+    next_record_ = 1;
+    return true;
+  }
+  return false;
+}
+
+std::unique_ptr<Split> ParquetSource::next_split() {
+  while (!current_ || next_group_ == current_->input.row_groups()) {
+    if (!open_next_file()) return nullptr;
+  }
+  const std::uint64_t first =
+      std::exchange(next_record_, next_record_ + current_->input.rows_in(next_group_));
+  return row_group_split(current_, schema_, next_group_++, first, services_.chunk_rows());
+}
+
+}  // namespace weir::pq
