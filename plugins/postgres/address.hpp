@@ -1,0 +1,30 @@
+// Which database a step means: one at a URL, or one that an embedding program has lent a connection to.
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <weir/description.hpp>
+#include <weir/services.hpp>
+
+namespace weir::pg {
+
+struct Address {
+  /// Adds `url` and `connection`.
+  static void declare(Description& description);
+
+  /// Connects to nothing. No message of it holds any part of the URL, which may hold a password.
+  static Address read(const Options& options, Services services);
+
+  std::string url;
+  PGconn* lent = nullptr;
+  std::string database;  // Its name, as far as that is known before connecting.
+};
+
+/// A setting of a connection, such as "connect_timeout", or "".
+std::string setting_of(PGconn* connection, std::string_view keyword);
+
+/// Whether a destination of this run may take a lock in the database that shuts out readers. Destinations say
+/// so when they are made, and sources ask when they start.
+bool& may_shut_out_readers(const Address& address, Services services);
+
+}  // namespace weir::pg

@@ -1,0 +1,103 @@
+#include "postgres/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include "tables/columns.hpp"
+#include "tables/names.hpp"
+
+namespace weir::pg {
+namespace {
+
+/// Takes the first part off a name, up to a dot unless it is the last part.
+std::string take_part(std::string_view& text, bool is_last) {
+  std::string part;
+  for (std::size_t i = 1; text.starts_with('"') && i < text.size(); ++i) {
+    if (text.substr(i) == "\"" || (!is_last && text.substr(i, 2) == "\".")) {
+      text.remove_prefix(i + 1);
+      return part;
+    }
+    if (text[i] == '"' && text.substr(++i, 1) != "\"") break;
+    part += text[i];
+  }
+  part = text.substr(0, is_last ? text.size() : text.find('.'));
+  text.remove_prefix(part.size());
+  return part;
+}
+
+void check_part(const std::string& part) {
+  if (part.empty() || part.find('\0') != std::string::npos) {
+    throw mistake("a table is named as \"table\" or \"schema.table\"").in_option("table");
+  }
+  if (part.size() > max_name_bytes) {
+    throw mistake(fmt::format("{} is longer than the {} bytes that PostgreSQL keeps of a name", quote(part),
+                              max_name_bytes))
+        .in_option("table");
+  }
+}
+
+}  // namespace
+
+TableName TableName::parse(std::string_view text) {
+  TableName table{"", take_part(text, false)};
+  check_part(table.name);
+  if (text.empty()) return table;
+  text.remove_prefix(1);
+  table.schema = std::exchange(table.name, take_part(text, true));
+  check_part(table.name);
+  return table;
+}
+
+std::string TableName::sql() const {
+  return (schema.empty() ? "" : tables::sql_name(schema) + ".") + tables::sql_name(name);
+}
+
+std::optional<Relation> Catalog::find(const TableName& table) const {
+  const Result found = client_.run(
+      "select c.oid, format('%I.%I', nspname, relname), relname, relkind "
+      "from pg_class c join pg_namespace n on n.oid = relnamespace "
+      "where c.oid = coalesce(to_regclass($1), to_regclass($2))",
+      {{table.sql()}, {tables::fold_case(table.sql())}});
+  if (found.rows() == 0) return std::nullopt;
+  return Relation{static_cast<Oid>(found.number(0, 0)), found.text(0, 1), found.text(0, 2),
+                  found.view(0, 3)[0]};
+}
+
+std::vector<std::string> Catalog::table_names() const {
+  const Result found = client_.run(
+      "select case when pg_table_is_visible(c.oid) then relname::text else nspname || '.' || relname end "
+      "from pg_class c join pg_namespace n on n.oid = relnamespace "
+      "where relkind in ('r', 'p', 'v', 'm', 'f') and nspname !~ '^(pg_|information_schema$)' order by 1");
+  std::vector<std::string> names(found.rows());
+  for (int row = 0; row < found.rows(); ++row) names[row] = found.text(row, 0);
+  return names;
+}
+
+const PgType& Catalog::type(Oid oid, int modifier) {
+  if (const auto known = types_.find({oid, modifier}); known != types_.end()) return known->second;
+  const Result found = client_.run(
+      "select typbasetype, typtypmod, format_type(oid, $2), format_type(oid, null), "
+      "case when typinput = 'array_in'::regproc and typdelim = ',' then typelem else 0 end "
+      "from pg_type where oid = $1",
+      {{std::to_string(oid)}, {std::to_string(modifier)}});
+  if (found.rows() == 0) throw failure("a column's type was dropped while the run began");
+  PgType result{oid, modifier, found.text(0, modifier < 0 ? 3 : 2), found.text(0, 3)};
+  if (const auto base = static_cast<Oid>(found.number(0, 0))) {
+    result = type(base, static_cast<int>(found.number(0, 1)));
+  } else if (const auto element = static_cast<Oid>(found.number(0, 4))) {
+    result.element = std::make_shared<PgType>(type(element, modifier));
+  }
+  return types_[{oid, modifier}] = std::move(result);
+}
+
+// The name may come from a file, so the SQL is the server's own spelling of what it matched. That has no
+// modifier, and so holds every value.
+std::optional<std::string> Catalog::declaration_of(std::string_view name) const {
+  const Result found = client_.run(
+      "select format_type(oid, -1) from pg_type where typtype <> 'p' and "
+      "(format_type(oid, null) = regexp_replace($1, '^numeric[(].*[)]$', 'numeric') "
+      " or oid = 'time'::regtype and $1 = 'time')",
+      {{std::string(name)}});
+  return found.rows() == 1 ? std::optional(found.text(0, 0)) : std::nullopt;
+}
+
+}  // namespace weir::pg

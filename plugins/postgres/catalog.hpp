@@ -1,0 +1,49 @@
+// What the server's catalog says of tables and types.
+#pragma once
+
+#include <map>
+
+#include "postgres/client.hpp"
+#include "postgres/types.hpp"
+
+namespace weir::pg {
+
+/// The server cuts a longer name short without an error.
+inline constexpr std::size_t max_name_bytes = 63;
+
+/// The option `table`: `name` or `schema.name`, where a part with a dot in it is written in double quotes.
+struct TableName {
+  /// Throws a mistake for a part that is empty or too long.
+  static TableName parse(std::string_view text);
+  std::string sql() const;
+
+  std::string schema;  // Empty for the search path.
+  std::string name;
+};
+
+struct Relation {
+  Oid oid = 0;
+  std::string sql;   // Qualified and quoted.
+  std::string name;  // As it is.
+  char kind = 'r';   // pg_class.relkind
+};
+
+class Catalog {
+ public:
+  explicit Catalog(Client client) : client_(client) {}
+
+  /// The table or view named exactly so, or else so in lower case, as SQL would have it.
+  std::optional<Relation> find(const TableName& table) const;
+  std::vector<std::string> table_names() const;
+
+  const PgType& type(Oid oid, int modifier);
+
+  /// How to declare a column of the type that a source called `name`, if this database has one so called.
+  std::optional<std::string> declaration_of(std::string_view name) const;
+
+ private:
+  Client client_;
+  std::map<std::pair<Oid, int>, PgType> types_;
+};
+
+}  // namespace weir::pg

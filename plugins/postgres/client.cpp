@@ -1,0 +1,190 @@
+#include "postgres/client.hpp"
+
+#include <poll.h>
+
+#include <array>
+
+#include "values/number_text.hpp"
+
+namespace weir::pg {
+namespace {
+
+constexpr int poll_milliseconds = 100;
+constexpr std::chrono::seconds patience{5};
+
+// libpq moves what it couldn't send to the front of its buffer each time, so it is given little at once.
+constexpr std::size_t copy_message_bytes = std::size_t{64} << 10;
+
+std::string field_of(const Result& result, int code) {
+  const char* text = PQresultErrorField(result.get(), code);
+  return text ? text : "";
+}
+
+std::vector<Oid> types_of(const Parameters& parameters) {
+  std::vector<Oid> types;
+  for (const auto& parameter : parameters) types.push_back(parameter.type);
+  return types;
+}
+
+bool is_copying(const Result& result) {
+  return result.status() == PGRES_COPY_IN || result.status() == PGRES_COPY_OUT;
+}
+
+}  // namespace
+
+std::int64_t Result::number(int row, int column) const { return parse_int(view(row, column)).value(); }
+
+ServerError::ServerError(const Result& result)
+    : Error(Fault::Failure, field_of(result, PG_DIAG_MESSAGE_PRIMARY)),
+      state(field_of(result, PG_DIAG_SQLSTATE)),
+      context(field_of(result, PG_DIAG_CONTEXT)) {
+  if (std::string detail = field_of(result, PG_DIAG_MESSAGE_DETAIL); !detail.empty()) {
+    if (detail.ends_with('.')) detail.pop_back();
+    message += ": " + detail;
+  }
+  if (message.empty()) message = PQresultErrorMessage(result.get());
+  hint = field_of(result, PG_DIAG_MESSAGE_HINT);
+  column = field_of(result, PG_DIAG_COLUMN_NAME);
+}
+
+std::string message_of(const PGconn* connection) {
+  std::string message;
+  for (const char c : std::string_view(PQerrorMessage(connection))) {
+    const bool is_space = c == ' ' || c == '\n' || c == '\t';
+    if (!is_space || !message.ends_with(' ')) message += is_space ? ' ' : c;
+  }
+  return message.erase(message.find_last_not_of(" .") + 1);
+}
+
+Client Client::patient() const {
+  Client client = *this;
+  client.patient_until_ = std::chrono::steady_clock::now() + patience;
+  return client;
+}
+
+bool Client::wait(short events) const {
+  if (services_.cancelled() && std::chrono::steady_clock::now() >= patient_until_)
+    throw Stopped{WEIR_CANCELLED};
+  pollfd socket{PQsocket(connection_), events, 0};
+  return socket.fd < 0 || poll(&socket, 1, poll_milliseconds) > 0;
+}
+
+void Client::lost() const {
+  throw failure("the connection to PostgreSQL was lost: " + message_of(connection_));
+}
+
+void Client::receive(short events) const {
+  if (wait(events) && PQconsumeInput(connection_) == 0) lost();
+}
+
+// The server may stop reading until its notices are read, so a writer reads too.
+void Client::flush(int sent) const {
+  if (sent <= 0 && PQstatus(connection_) == CONNECTION_BAD) lost();
+  if (sent <= 0) throw failure("nothing could be sent to PostgreSQL: " + message_of(connection_));
+  while (const int unsent = PQflush(connection_)) {
+    if (unsent < 0) lost();
+    receive(POLLIN | POLLOUT);
+  }
+}
+
+Result Client::next() const {
+  while (PQisBusy(connection_) != 0) receive(POLLIN);
+  Result result(PQgetResult(connection_));
+  if (!result || result.status() != PGRES_FATAL_ERROR) return result;
+  if (field_of(result, PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") lost();
+  while (next()) {
+  }
+  throw ServerError(result);
+}
+
+Result Client::last() const {
+  Result kept;
+  while (Result result = next()) {
+    if (is_copying(result)) throw mistake("COPY can't use STDIN or STDOUT here");
+    kept = std::move(result);
+  }
+  return kept;
+}
+
+void Client::send(const std::string& sql, const Parameters& parameters) const {
+  std::vector<const char*> values;
+  for (const auto& parameter : parameters)
+    values.push_back(parameter.text ? parameter.text->c_str() : nullptr);
+  flush(PQsendQueryParams(connection_, sql.c_str(), static_cast<int>(values.size()),
+                          types_of(parameters).data(), values.data(), nullptr, nullptr, 0));
+}
+
+Result Client::run(const std::string& sql) const {
+  flush(PQsendQuery(connection_, sql.c_str()));
+  return last();
+}
+
+Result Client::run(const std::string& sql, const Parameters& parameters) const {
+  send(sql, parameters);
+  return last();
+}
+
+Result Client::describe(const std::string& sql, const Parameters& parameters) const {
+  flush(PQsendPrepare(connection_, "", sql.c_str(), static_cast<int>(parameters.size()),
+                      types_of(parameters).data()));
+  last();
+  flush(PQsendDescribePrepared(connection_, ""));
+  return last();
+}
+
+void Client::start_rows(const std::string& sql, const Parameters& parameters) const {
+  send(sql, parameters);
+  if (PQsetSingleRowMode(connection_) == 0) throw bug("libpq won't give rows one at a time");
+}
+
+Result Client::next_row() const {
+  Result result = next();
+  if (result && result.status() == PGRES_SINGLE_TUPLE) return result;
+  last();
+  return {};
+}
+
+void Client::start_copy(const std::string& sql) const {
+  flush(PQsendQuery(connection_, sql.c_str()));
+  while (const Result result = next()) {
+    if (result.status() == PGRES_COPY_IN) return;
+  }
+  throw bug("a COPY didn't start");
+}
+
+void Client::put_copy(std::string_view bytes) const {
+  for (std::size_t at = 0; at < bytes.size(); at += copy_message_bytes) {
+    const std::string_view part = bytes.substr(at, copy_message_bytes);
+    flush(PQputCopyData(connection_, part.data(), static_cast<int>(part.size())));
+  }
+}
+
+void Client::end_copy() const {
+  flush(PQputCopyEnd(connection_, nullptr));
+  last();
+}
+
+void Client::interrupt() const {
+  if (PQtransactionStatus(connection_) != PQTRANS_ACTIVE) return;
+  const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> cancel(PQgetCancel(connection_), PQfreeCancel);
+  std::array<char, 256> ignored{};
+  PQcancel(cancel.get(), ignored.data(), ignored.size());
+  try {
+    while (const Result result = next()) {
+      if (result.status() == PGRES_COPY_IN) flush(PQputCopyEnd(connection_, "the run has failed"));
+      char* row = nullptr;
+      while (result.status() == PGRES_COPY_OUT && PQgetCopyData(connection_, &row, 0) > 0) PQfreemem(row);
+    }
+  } catch (const ServerError&) {
+    return;  // It is how an interrupted statement ends.
+  }
+}
+
+std::string Client::literal(std::string_view text) const {
+  const std::unique_ptr<char, decltype(&PQfreemem)> escaped(
+      PQescapeLiteral(connection_, text.data(), text.size()), PQfreemem);
+  if (!escaped) throw failure(message_of(connection_));
+  return escaped.get();
+}
+
+}  // namespace weir::pg

@@ -1,0 +1,105 @@
+// Talking to the server, in waits that a cancelled run ends.
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <chrono>
+#include <weir/services.hpp>
+
+namespace weir::pg {
+
+class Result {
+ public:
+  Result() = default;
+  explicit Result(PGresult* raw) : raw_(raw) {}
+
+  explicit operator bool() const { return raw_ != nullptr; }
+  PGresult* get() const { return raw_.get(); }
+  ExecStatusType status() const { return PQresultStatus(get()); }
+  int rows() const { return PQntuples(get()); }
+  int columns() const { return PQnfields(get()); }
+
+  bool is_null(int row, int column) const { return PQgetisnull(get(), row, column) != 0; }
+  std::string_view view(int row, int column) const {
+    return {PQgetvalue(get(), row, column), static_cast<std::size_t>(PQgetlength(get(), row, column))};
+  }
+  std::string text(int row, int column) const { return std::string(view(row, column)); }
+  bool is_true(int row, int column) const { return view(row, column) == "t"; }
+  std::int64_t number(int row, int column) const;
+
+ private:
+  struct Clear {
+    void operator()(PGresult* raw) const { PQclear(raw); }
+  };
+  std::unique_ptr<PGresult, Clear> raw_;
+};
+
+/// A statement that the server refused. The connection is still good.
+struct ServerError : Error {
+  explicit ServerError(const Result& result);
+
+  std::string state;    // The SQLSTATE.
+  std::string context;  // Where it happened, in the server's language.
+};
+
+/// A value for `$N`. With no type, the server works one out, as it does for a quoted literal.
+struct Parameter {
+  std::optional<std::string> text;
+  Oid type = 0;
+};
+using Parameters = std::vector<Parameter>;
+
+/// A view of a non-blocking connection, on behalf of one component. Everything that waits throws Stopped once
+/// that is cancelled, and a failure if the connection is lost.
+class Client {
+ public:
+  Client(PGconn* connection, Services services) : connection_(connection), services_(services) {}
+
+  PGconn* get() const { return connection_; }
+  Services services() const { return services_; }
+
+  /// A client that waits a few seconds more when cancelled, for what is best not left half done.
+  Client patient() const;
+
+  /// Runs any number of statements, and gives the result of the last.
+  Result run(const std::string& sql) const;
+  Result run(const std::string& sql, const Parameters& parameters) const;
+
+  /// The columns that a statement would give. It is not run.
+  Result describe(const std::string& sql, const Parameters& parameters) const;
+
+  /// Starts a statement whose rows next_row() gives one at a time, and then nothing.
+  void start_rows(const std::string& sql, const Parameters& parameters) const;
+  Result next_row() const;
+
+  /// Starts statements, of which one is a COPY FROM STDIN. end_copy() waits for the rest.
+  void start_copy(const std::string& sql) const;
+  void put_copy(std::string_view bytes) const;
+  void end_copy() const;
+
+  /// Ends whatever was started, and ignores its results.
+  void interrupt() const;
+
+  /// Waits a little for the socket to be ready for `events`, as poll() names them. Gives whether it is.
+  bool wait(short events) const;
+
+  /// `text` as a string constant.
+  std::string literal(std::string_view text) const;
+
+ private:
+  void send(const std::string& sql, const Parameters& parameters) const;
+  void flush(int sent) const;
+  void receive(short events) const;
+  Result next() const;
+  Result last() const;
+  [[noreturn]] void lost() const;
+
+  PGconn* connection_;
+  Services services_;
+  std::chrono::steady_clock::time_point patient_until_;
+};
+
+/// libpq's last message, on one line.
+std::string message_of(const PGconn* connection);
+
+}  // namespace weir::pg

@@ -1,0 +1,54 @@
+// A connection and its transaction.
+#pragma once
+
+#include "postgres/address.hpp"
+#include "postgres/client.hpp"
+
+namespace weir::pg {
+
+/// One that was lent is left as it was found, and where its lender has a transaction open, ours is a
+/// savepoint in that. It keeps no Services, so several components can share it.
+class Connection {
+ public:
+  Connection(const Address& address, Services services);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  Client client(Services services) const { return {raw_, services}; }
+  bool in_transaction() const { return state_ != State::Idle; }
+
+  /// Does nothing if a transaction is open.
+  void begin(Services services);
+  /// Checks the deferred constraints, so that commit() has nothing left to refuse.
+  void check_constraints(Services services);
+  /// Does nothing if no transaction is open. Calls published() if its outcome is unknown.
+  void commit(Services services);
+  /// Ends the statement and the transaction. Our own connection is closed if it is busy.
+  void rollback(Services services);
+
+ private:
+  enum class State : std::uint8_t { Idle, Transaction, Savepoint };
+
+  void connect(const std::string& url, Services services);
+  void borrow();
+
+  std::unique_ptr<PGconn, decltype(&PQfinish)> owned_{nullptr, PQfinish};
+  PGconn* raw_;
+  State state_ = State::Idle;
+  int lender_nonblocking_ = 0;
+  std::string lender_encoding_;
+};
+
+/// A connection of one component's own. Whatever it hasn't committed is rolled back when it ends.
+class ScopedConnection : public Connection {
+ public:
+  ScopedConnection(const Address& address, Services services)
+      : Connection(address, services), services_(services) {}
+  ~ScopedConnection();
+
+ private:
+  Services services_;
+};
+
+}  // namespace weir::pg

@@ -1,0 +1,163 @@
+// A binary row is its count of fields in 16 bits, and then each field: its length in 32 bits, or -1 for a
+// null, and its bytes. Numbers are big-endian, and dates count from 2000.
+#include "postgres/copy_rows.hpp"
+
+#include <array>
+#include <bit>
+#include <weir/builder.hpp>
+
+#include "postgres/literals.hpp"
+#include "values/time_text.hpp"
+
+namespace weir::pg {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::uint32_t days_to_2000 = 10'957;
+constexpr std::size_t max_numeric_groups = 12;
+constexpr std::size_t max_fixed_field = 4 + 8 + 2 * max_numeric_groups;
+
+template <class Unsigned>
+char* put(char* out, Unsigned value) {
+  if constexpr (std::endian::native == std::endian::little) {
+    value = static_cast<Unsigned>(__builtin_bswap64(value) >> (64 - 8 * sizeof value));
+  }
+  std::memcpy(out, &value, sizeof value);
+  return out + sizeof value;
+}
+
+template <class Unsigned, class Value>
+char* put_field(char* out, Value value) {
+  return put(put<std::uint32_t>(out, sizeof(Unsigned)), static_cast<Unsigned>(value));
+}
+
+/// A numeric is its count of groups, the power of 10,000 of the first, its sign, its scale, and then the
+/// groups of four digits, which are aligned to the point.
+template <class Magnitude>
+char* put_numeric(char* out, Magnitude magnitude, bool negative, int scale) {
+  constexpr std::array<unsigned, 5> tens{1, 10, 100, 1000, 10'000};
+  std::array<std::uint16_t, max_numeric_groups> groups;
+  int count = 0;
+  if (const int odd = scale % 4; odd != 0) {
+    groups[count++] = static_cast<std::uint16_t>(magnitude % tens[odd] * tens[4 - odd]);
+    magnitude /= tens[odd];
+  }
+  for (; magnitude != 0; magnitude /= 10'000)
+    groups[count++] = static_cast<std::uint16_t>(magnitude % 10'000);
+  out = put<std::uint32_t>(out, 8 + 2 * count);
+  for (const int word : {count, count - (scale + 3) / 4 - 1, negative ? 0x4000 : 0, scale}) {
+    out = put(out, static_cast<std::uint16_t>(word));
+  }
+  while (count > 0) out = put(out, groups[--count]);
+  return out;
+}
+
+char* put_decimal(char* out, Int128 digits, int scale) {
+  const UInt128 magnitude = digits < 0 ? -static_cast<UInt128>(digits) : digits;
+  if (magnitude > UINT64_MAX) return put_numeric(out, magnitude, digits < 0, scale);
+  return put_numeric(out, static_cast<std::uint64_t>(magnitude), digits < 0, scale);
+}
+
+char* put_bytes(char* out, std::string_view bytes, std::string_view prefix = {}) {
+  out = put(out, static_cast<std::uint32_t>(prefix.size() + bytes.size()));
+  return std::ranges::copy(bytes, std::ranges::copy(prefix, out).out).out;
+}
+
+char* put_value(char* out, const Column& column, std::size_t row, unsigned type) {
+  switch (type) {
+    case oid::boolean:
+      return put_field<std::uint8_t>(out, column.get<Bool>(row));
+    case oid::int2:
+      return put_field<std::uint16_t>(out, column.get<Int>(row));
+    case oid::int4:
+      return put_field<std::uint32_t>(out, column.get<Int>(row));
+    case oid::int8:
+    case oid::float8:
+      return put_field<std::uint64_t>(out, column.get<Int>(row));
+    case oid::float4:
+      return put_field<std::uint32_t>(
+          out, std::bit_cast<std::uint32_t>(static_cast<float>(column.get<Float>(row))));
+    case oid::numeric:
+      if (column.kind() == Kind::Int) return put_decimal(out, column.get<Int>(row), 0);
+      return put_decimal(out, column.get<Decimal>(row), column.type().scale());
+    case oid::date:
+      return put_field<std::uint32_t>(out, column.get<Date>(row) - days_to_2000);
+    case oid::timestamp:
+    case oid::timestamptz:
+      return put_field<std::uint64_t>(
+          out, column.get<Timestamp>(row) - std::uint64_t{days_to_2000} * micros_per_day);
+    case oid::jsonb:
+      return put_bytes(out, column.get<Json>(row), "\1");  // The version of the format.
+    default:
+      return put_bytes(out, column.get<Binary>(row));
+  }
+}
+
+Column binary_rows(const Chunk& chunk, std::span<const PgType> types) {
+  std::size_t most = 2 * chunk.rows;
+  for (const auto& column : chunk.columns) {
+    most +=
+        column.type().has_bytes() ? 5 * chunk.rows + column.all_bytes().size() : max_fixed_field * chunk.rows;
+  }
+  Buffer bytes(most);
+  Buffer offsets((chunk.rows + 1) * sizeof(std::int32_t));
+  char* out = bytes.data();
+  offsets.as<std::int32_t>()[0] = 0;
+  for (std::size_t row = 0; row < chunk.rows; ++row) {
+    out = put(out, static_cast<std::uint16_t>(types.size()));
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      out = chunk[i].is_null(row) ? put(out, UINT32_MAX) : put_value(out, chunk[i], row, types[i].oid);
+    }
+    offsets.as<std::int32_t>()[row + 1] = to_offset(out - bytes.data());
+  }
+  bytes.set_end(out);
+  return {Kind::Binary, chunk.rows, {}, std::move(offsets), std::move(bytes)};
+}
+
+void append_escaped(Buffer& out, std::string_view text) {
+  char* at = out.room(2 * text.size());
+  for (const char c : text) {
+    if (c == '\\' || c == '\t' || c == '\n' || c == '\r') *at++ = '\\';
+    *at++ = c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+  out.set_end(at);
+}
+
+Column text_rows(const Chunk& chunk) {
+  Builder out(Kind::Binary);
+  Buffer value;
+  for (std::size_t row = 0; row < chunk.rows; ++row) {
+    for (const auto& column : chunk.columns) {
+      if (&column != chunk.columns.data()) out.bytes().push('\t');
+      if (column.is_null(row)) {
+        out.bytes().append("\\N");
+      } else {
+        value.clear();
+        write_literal(value, column, row);
+        append_escaped(out.bytes(), value.view());
+      }
+    }
+    out.bytes().push('\n');
+    out.end_bytes();
+  }
+  return out.finish();
+}
+
+}  // namespace
+
+bool has_binary_form(const Type& wire, const PgType& to) {
+  return wire.kind() == Kind::Text ? to.is_text() : wire.kind() != Kind::List;
+}
+
+std::string_view copy_header(CopyFormat format) {
+  return format == CopyFormat::Binary ? "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0"sv : "";
+}
+
+std::string_view copy_trailer(CopyFormat format) { return format == CopyFormat::Binary ? "\377\377" : ""; }
+
+Column encode_rows(const Chunk& fitted, std::span<const PgType> types, CopyFormat format) {
+  return format == CopyFormat::Binary ? binary_rows(fitted, types) : text_rows(fitted);
+}
+
+}  // namespace weir::pg

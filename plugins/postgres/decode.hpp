@@ -1,0 +1,24 @@
+// The server's values in weir's types.
+#pragma once
+
+#include <weir/builder.hpp>
+
+#include "postgres/types.hpp"
+
+namespace weir::pg {
+
+/// The type in which values of `type` travel: one of weir's own, or else exact text.
+Type weir_type(const PgType& type);
+
+/// An SQL condition for the values of `column` that weir_type() can't hold after all: infinite dates, NaN
+/// among decimals, arrays of several dimensions. Empty where there can be none.
+std::string misfit_condition(const PgType& type, const std::string& column);
+
+/// Appends a value from its text. Gives false if it doesn't fit, and may then leave a row half made.
+bool append_decoded(Builder& out, std::string_view text);
+
+/// Rows that are kept as they came: each field is its length in 32 bits, or -1 for a null, and then its text.
+void append_raw_field(Buffer& rows, std::optional<std::string_view> text);
+std::optional<std::string_view> take_raw_field(std::string_view& rows);
+
+}  // namespace weir::pg

@@ -1,0 +1,21 @@
+// Making a column fit a table's, or finding the values that don't.
+//
+// The server refuses most values that it can't hold, but some it rounds or cuts without a word: digits beyond
+// a numeric's or a timestamp's scale, a double in a real, spaces beyond a varchar's length. Those are found
+// here.
+#pragma once
+
+#include "postgres/types.hpp"
+#include "values/convert.hpp"
+
+namespace weir::pg {
+
+/// The type in which values of `from` are sent to a column of `to`, or nothing if none could fit. It is text,
+/// whatever `to` is, where the server has to parse them.
+std::optional<Type> wire_type(const Type& from, const PgType& to);
+
+/// `column` in its wire_type(). The misfits are in no order, a row may have several, and their values in the
+/// result are arbitrary.
+Column fit(const Column& column, const PgType& to, std::vector<Misfit>& misfits);
+
+}  // namespace weir::pg

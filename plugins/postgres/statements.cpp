@@ -1,0 +1,141 @@
+#include "postgres/statements.hpp"
+
+#include "postgres/literals.hpp"
+#include "postgres/types.hpp"
+#include "values/number_text.hpp"
+
+namespace weir::pg {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) {
+  return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || c == '_' || (c & 0x80) != 0;
+}
+bool is_space(char c) { return std::string_view(" \t\r\n\f\v").find(c) != npos; }
+bool is_comment(std::string_view token) { return token.starts_with("--") || token.starts_with("/*"); }
+
+std::size_t end_of_word(std::string_view sql, std::size_t at, bool with_dollars) {
+  while (at < sql.size() && (is_letter(sql[at]) || is_digit(sql[at]) || (with_dollars && sql[at] == '$')))
+    ++at;
+  return at;
+}
+
+std::size_t end_of_quoted(std::string_view sql, std::size_t open, bool with_backslashes) {
+  for (std::size_t at = open + 1; at < sql.size(); ++at) {
+    if (sql[at] == sql[open] && (at + 1 == sql.size() || sql[at + 1] != sql[open])) return at + 1;
+    if (sql[at] == sql[open] || (with_backslashes && sql[at] == '\\')) ++at;
+  }
+  return npos;
+}
+
+std::size_t end_of_block_comment(std::string_view sql) {
+  int depth = 0;
+  for (std::size_t at = 0; at < sql.size(); ++at) {
+    const std::string_view pair = sql.substr(at, 2);
+    if (pair != "/*" && pair != "*/") continue;
+    ++at;
+    depth += pair == "/*" ? 1 : -1;
+    if (depth == 0) return at + 1;
+  }
+  return npos;
+}
+
+std::size_t end_of_dollars(std::string_view sql) {
+  const std::size_t tag_end = end_of_word(sql, 1, false);
+  if (sql.substr(tag_end, 1) != "$" || is_digit(sql[1])) return tag_end;
+  const std::string_view tag = sql.substr(0, tag_end + 1);
+  const std::size_t close = sql.find(tag, tag.size());
+  return close == npos ? npos : close + tag.size();
+}
+
+/// The length of the first token, as far as quoting goes; npos where it is never closed.
+std::size_t end_of_token(std::string_view sql) {
+  if (sql.starts_with("--")) return sql.find_first_of("\r\n");
+  if (sql.starts_with("/*")) return end_of_block_comment(sql);
+  if (sql.starts_with("::")) return 2;
+  if (sql.starts_with("e'") || sql.starts_with("E'")) return end_of_quoted(sql, 1, true);
+  if (sql[0] == '\'' || sql[0] == '"') return end_of_quoted(sql, 0, false);
+  if (sql[0] == '$') return end_of_dollars(sql);
+  return std::max<std::size_t>(1, end_of_word(sql, 0, true));
+}
+
+std::optional<std::string> text_of(const weir_value& value) {
+  if (value.kind == WEIR_VALUE_NULL) return std::nullopt;
+  if (value.kind == WEIR_VALUE_MAP) throw mistake("an object can't be a value in SQL");
+  if (value.kind != WEIR_VALUE_LIST) {
+    const std::string_view text = detail::from_c(value.text);
+    if (text.find('\0') != npos) throw mistake("PostgreSQL can't hold the NUL in " + quote(text));
+    return std::string(text);
+  }
+  Buffer array;
+  array.push('{');
+  for (const auto& item : std::span(value.items, value.item_count)) {
+    if (array.size() > 1) array.push(',');
+    const auto text = text_of(item);
+    text&& item.kind != WEIR_VALUE_LIST ? write_element(array, *text) : array.append(text.value_or("NULL"));
+  }
+  return std::string(array.view()) + '}';
+}
+
+/// The type that the value would have as a literal.
+Oid type_of(const weir_value& value) {
+  if (value.kind == WEIR_VALUE_BOOL) return oid::boolean;
+  if (value.kind != WEIR_VALUE_NUMBER) return 0;
+  const std::string_view text = detail::from_c(value.text);
+  const auto whole = text.find_first_of(".eE") == npos ? parse_int(text) : std::nullopt;
+  return !whole ? oid::numeric : std::in_range<std::int32_t>(*whole) ? oid::int4 : oid::int8;
+}
+
+Parameter parameter_named(std::string_view name, const Options& params) {
+  if (const weir_value* value = params.entry(name)) return {text_of(*value), type_of(*value)};
+  std::vector<std::string> known;
+  for (const auto& entry : params.entries()) known.emplace_back(detail::from_c(entry.key));
+  throw mistake("there is no parameter " + quote(name)).with_hint(suggest(name, known));
+}
+
+bool ends_a_value(char c) { return is_letter(c) || is_digit(c) || std::string_view(")]'\"").find(c) != npos; }
+
+}  // namespace
+
+std::vector<Statement> parse_statements(std::string_view sql, const Options& params) {
+  if (sql.find('\0') != npos) throw mistake("SQL can't hold a NUL");
+  std::vector<Statement> statements;
+  Statement current;
+  char previous = 0;  // The end of the statement's last token.
+  int brackets = 0;
+  int parentheses = 0;
+  while (!sql.empty()) {
+    std::string_view token = sql.substr(0, end_of_token(sql));
+    if (token == ";" && parentheses == 0) {
+      if (std::exchange(previous, 0) != 0) statements.push_back(current);
+      current = {};
+    } else if (token == ":" && sql.size() > 1 && is_letter(sql[1]) &&
+               !(brackets > 0 && ends_a_value(previous))) {
+      token = sql.substr(0, end_of_word(sql, 1, false));
+      current.parameters.push_back(parameter_named(token.substr(1), params));
+      current.sql += " $" + std::to_string(current.parameters.size()) + " ";
+      previous = token.back();
+    } else {
+      brackets += token == "[" ? 1 : token == "]" ? -1 : 0;
+      parentheses += token == "(" ? 1 : token == ")" ? -1 : 0;
+      current.sql += token;
+      if (!is_space(token[0]) && !is_comment(token)) previous = token.back();
+    }
+    sql.remove_prefix(token.size());
+  }
+  if (previous != 0) statements.push_back(current);
+  return statements;
+}
+
+void blame_sql(ServerError& error, std::string_view option) {
+  constexpr std::string_view no_such_table = "42P01";
+  constexpr std::string_view not_allowed = "42501";
+  error.option = option;
+  if (error.state.starts_with("42") && error.state != no_such_table && error.state != not_allowed) {
+    error.fault = Fault::Mistake;
+  }
+}
+
+}  // namespace weir::pg

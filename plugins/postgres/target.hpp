@@ -1,0 +1,27 @@
+// The table that a destination writes to.
+#pragma once
+
+#include <weir/type.hpp>
+
+#include "postgres/catalog.hpp"
+#include "postgres/copy_rows.hpp"
+#include "tables/table_options.hpp"
+
+namespace weir::pg {
+
+struct Target {
+  Relation table;
+  // For each column of the stream, the table's.
+  std::vector<std::string> names;
+  std::vector<PgType> types;
+  CopyFormat format = CopyFormat::Binary;
+};
+
+/// `stream` under the names that the server would keep. Throws a mistake where two become one.
+Schema with_server_names(const Schema& stream, Services services);
+
+/// Creates the table, or adds its missing columns, as `options` allow. `key` indexes the stream's columns.
+Target open_target(const Client& client, const tables::TableOptions& options, const Schema& stream,
+                   std::span<const std::size_t> key);
+
+}  // namespace weir::pg
