@@ -36,4 +36,23 @@ function(weir_python_test name file)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT 900)
 endfunction()
 
+# weir_fuzzer(NAME [LINK target...]): fuzz/NAME_fuzzer.cpp. The preset `fuzz` links it with libFuzzer; any other
+# only compiles it, so that it can't rot.
+add_custom_target(fuzzers)
+function(weir_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
+  set(source ${PROJECT_SOURCE_DIR}/tests/fuzz/${name}_fuzzer.cpp)
+  if(WEIR_SANITIZE MATCHES fuzzer)
+    add_executable(${name}_fuzzer ${source})
+    target_compile_options(${name}_fuzzer PRIVATE -O1)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+    set_target_properties(${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzzers)
+    add_dependencies(fuzzers ${name}_fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${source})
+  endif()
+  target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_fuzzer PRIVATE ${arg_LINK})
+endfunction()
+
 weir_add_folders(* libs/* plugins/*)
