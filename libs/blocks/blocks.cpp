@@ -147,6 +147,11 @@ void Blocks::scan(std::optional<std::uint64_t> sample,
       .run();
 }
 
+bool Blocks::scanned_all() const {
+  return std::all_of(state_->progress.begin(), state_->progress.end(),
+                     [](const auto& at) { return at.ended; });
+}
+
 std::unique_ptr<Split> Blocks::next_split() {
   State& state = *state_;
   for (; state.next_file < state.files.size(); ++state.next_file, state.next_place = 0) {

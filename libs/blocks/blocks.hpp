@@ -71,6 +71,9 @@ class Blocks {
   void scan(std::optional<std::uint64_t> sample,
             const std::function<void(std::size_t worker, const Block&)>& visit);
 
+  /// Whether the first pass reached the end of every file.
+  bool scanned_all() const;
+
   /// The second pass: what Source::next_split() should give. It needs no first.
   std::unique_ptr<Split> next_split();
 

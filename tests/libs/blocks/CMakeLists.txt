@@ -1,0 +1,1 @@
+weir_test(blocks SOURCES blocks_test.cpp LINK weir_blocks)
