@@ -1,0 +1,38 @@
+// The options `types` and `infer`, which every source that infers its types has.
+#pragma once
+
+#include <weir/description.hpp>
+#include <weir/source.hpp>
+
+namespace weir {
+
+class TypeOptions {
+ public:
+  /// The rows of a pipe that are looked at, unless `infer` says otherwise.
+  static constexpr std::uint64_t pipe_sample = 10'000;
+
+  static void declare(Description& description);
+
+  /// Throws a mistake, so it serves as a check too.
+  explicit TypeOptions(const Options& options);
+
+  /// False where `infer` is "none".
+  bool infers() const { return infers_; }
+
+  /// How many records to look at, or nothing for all. Where infers() is false, that is only to find columns.
+  std::optional<std::uint64_t> sample(std::span<const InputFile> files) const;
+
+  /// The entries of `types`, as written.
+  const Schema& declared() const { return declared_; }
+
+  /// The declared type of each of `columns`. Throws a mistake if `types` names another, or one twice.
+  std::vector<std::optional<Type>> match(const std::vector<std::string>& columns) const;
+
+ private:
+  Schema declared_;
+  std::optional<std::uint64_t> rows_;
+  bool all_ = false;
+  bool infers_ = true;
+};
+
+}  // namespace weir

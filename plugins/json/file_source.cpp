@@ -1,0 +1,125 @@
+#include "json/file_source.hpp"
+
+#include <fmt/core.h>
+
+#include "inference/type_options.hpp"
+
+namespace weir::json {
+namespace {
+
+std::optional<Pointer> pointer_of(const Options& options) {
+  const auto at = options.find<std::string>("at");
+  return at ? std::optional(for_option("at", [&] { return Pointer::parse(*at); })) : std::nullopt;
+}
+
+Description with_shared_options(Description description) {
+  TypeOptions::declare(description);
+  return description
+      .optional<std::string>(
+          "extra",
+          "The name of a json column that collects the keys that the schema lacks. Without "
+          "it, a record with such a key is a bad row.")
+      .uses_files()
+      .reads_text();
+}
+
+}  // namespace
+
+Description JsonLinesSource::describe() {
+  return with_shared_options(
+      Description(
+          "jsonl",
+          "Reads JSON Lines: a record on each line.\n"
+          "An object's keys are the columns, and any other record is the column \"value\". Blank lines "
+          "are skipped.")
+          .optional<std::string>("at", "A JSON pointer, such as /data, to an array of records in each line.")
+          .extensions({".jsonl", ".ndjson"})
+          .example(R"({"path": "orders/*.jsonl", "types": {"ordered_at": "timestamp"}})"));
+}
+
+Description JsonSource::describe() {
+  return with_shared_options(
+      Description("json",
+                  "Reads the records of JSON documents, of any size and any number in a row.\n"
+                  "A top-level array is its records, and any other document is one. An object's keys are the "
+                  "columns, and any other record is the column \"value\".")
+          .optional<std::string>("at", "A JSON pointer, such as /data/items, to the array of records.")
+          .extensions({".json", ".geojson"})
+          .example(R"({"path": "earthquakes.geojson", "at": "/features"})"));
+}
+
+JsonLinesSource::JsonLinesSource(const Options& options, SourceSetup& setup)
+    : FileSource(options, setup, line_layout(pointer_of(options))) {}
+
+JsonSource::JsonSource(const Options& options, SourceSetup& setup)
+    : FileSource(options, setup, document_layout(pointer_of(options).value_or(Pointer()))) {}
+
+void FileSource::check(const Options& options, Services /*services*/) {
+  pointer_of(options);
+  const TypeOptions types(options);
+  const auto extra = options.find<std::string>("extra");
+  if (!types.infers() && types.declared().empty() && !extra) {
+    throw mistake("with nothing inferred or declared there are no columns")
+        .in_option("infer")
+        .with_hint(R"(declare them in "types", or name one for whole records in "extra")");
+  }
+  for (const auto& field : types.declared()) {
+    if (field.name != extra || field.type.kind() == Kind::Json) continue;
+    throw mistake(fmt::format(R"(the column {} is json, but "types" makes it {})", quote(*extra),
+                              field.type.to_string()))
+        .in_option("extra");
+  }
+}
+
+FileSource::FileSource(const Options& options, SourceSetup& setup, std::unique_ptr<Layout> layout)
+    : services_(setup.services()),
+      files_(setup.files()),
+      layout_(std::move(layout)),
+      blocks_(
+          services_, files_, [this](std::size_t) { return layout_->make_framer(); },
+          [this](const Block& block, SourceOutput& out) { read(block, out); }),
+      well_formed_(files_.size()),
+      columns_(infer(options)) {
+  setup.set_schema(columns_.schema());
+}
+
+Columns FileSource::infer(const Options& options) {
+  const TypeOptions types(options);
+  Inference inference(types.declared(), options.find<std::string>("extra"));
+  if (!types.infers()) return inference.columns(false, services_);
+
+  std::mutex mutex;
+  blocks_.scan(types.sample(files_), [&](std::size_t /*worker*/, const Block& block) {
+    try {
+      const bool well_formed = inference.add(layout_->records_of(block), {block.file, block.number});
+      const std::lock_guard lock(mutex);
+      auto& marks = well_formed_[block.file];
+      marks.resize(std::max(marks.size(), block.number + 1));
+      marks[block.number] = well_formed;
+    } catch (Error& error) {
+      error.file = files_[block.file].path;
+      throw;
+    }
+  });
+  if (const auto& repeated = inference.repeated()) note_repeat(repeated->first.file, repeated->second);
+  return inference.columns(blocks_.scanned_all(), services_);
+}
+
+void FileSource::start(const Needs& needs) { reader_.emplace(columns_, needs, services_.chunk_rows()); }
+
+void FileSource::read(const Block& block, SourceOutput& out) {
+  const auto& marks = well_formed_[block.file];
+  const RecordReader::Origin origin{files_[block.file].path, Unit::Line,
+                                    block.number < marks.size() && marks[block.number],
+                                    layout_->hint_for_malformed()};
+  if (const auto repeated = reader_->read(layout_->records_of(block), origin, out)) {
+    note_repeat(block.file, *repeated);
+  }
+}
+
+void FileSource::note_repeat(std::size_t file, const RepeatedKey& repeated) {
+  if (noted_repeat_.test_and_set()) return;
+  services_.note(fmt::format("{}, line {}: {}", files_[file].path, repeated.position, repeated.note()));
+}
+
+}  // namespace weir::json

@@ -1,0 +1,75 @@
+#include "json/rows_source.hpp"
+
+#include <fmt/core.h>
+
+#include "inference/type_options.hpp"
+
+namespace weir::json {
+namespace {
+
+/// The elements of the option's array, numbered from 1. They lie in `text`.
+std::vector<Record> records_of(const Options& options, Buffer& text) {
+  const std::string json = options.get<JsonText>("rows").text;
+  auto error = find_json_mistake(json);
+  if (error || *std::find_if_not(json.begin(), json.end(), is_json_space) != '[') {
+    throw mistake(error ? error->message : quote(json) + " is not a list")
+        .in_option("rows")
+        .with_hint(R"(give a list of objects, such as [{"id": 1}, {"id": 2}])");
+  }
+  text.append(json);
+  std::memset(text.room(0), 0, Buffer::padding);
+
+  const Pointer top;
+  RecordFinder finder(top);
+  JsonCursor cursor{text.view()};
+  std::vector<Record> records;
+  while (const auto record = finder.next(cursor)) records.push_back({record->text, records.size() + 1});
+  return records;
+}
+
+}  // namespace
+
+class RowsSource::Whole : public Split {
+ public:
+  explicit Whole(RowsSource& source) : source_(source) {}
+  void read(SourceOutput& out) override {
+    source_.reader_->read(source_.records_, {.unit = Unit::Record}, out);
+  }
+
+ private:
+  RowsSource& source_;
+};
+
+Description RowsSource::describe() {
+  return Description("rows",
+                     "Rows written in the job itself, such as a small table for a lookup.\n"
+                     "Their types are inferred as for JSON.")
+      .option<JsonText>("rows", "A list of objects, one for each row.")
+      .optional<TextMap>("types", R"(Types for some of the columns, as {"since": "date"}.)")
+      .example(R"({"rows": [{"code": "SE", "country": "Sweden"}, {"code": "MX", "country": "Mexico"}]})");
+}
+
+void RowsSource::check(const Options& options, Services /*services*/) {
+  const TypeOptions types(options);
+  Buffer text;
+  records_of(options, text);
+}
+
+RowsSource::RowsSource(const Options& options, SourceSetup& setup)
+    : services_(setup.services()), records_(records_of(options, text_)) {
+  Inference inference(TypeOptions(options).declared(), std::nullopt);
+  inference.add(records_, {});
+  if (const auto& repeated = inference.repeated()) {
+    services_.note(fmt::format("record {}: {}", repeated->second.position, repeated->second.note()));
+  }
+  columns_ = inference.columns(true, services_);
+  setup.set_schema(columns_.schema());
+}
+
+void RowsSource::start(const Needs& needs) { reader_.emplace(columns_, needs, services_.chunk_rows()); }
+
+std::unique_ptr<Split> RowsSource::next_split() {
+  return std::exchange(offered_, true) ? nullptr : std::make_unique<Whole>(*this);
+}
+
+}  // namespace weir::json

@@ -1,0 +1,85 @@
+#include "json/shape.hpp"
+
+#include <numeric>
+
+namespace weir::json {
+
+void Numbers::merge(const Numbers& other) {
+  fractional |= other.fractional;
+  beyond_int |= other.beyond_int;
+  beyond_float |= other.beyond_float;
+  whole_digits = std::max(whole_digits, other.whole_digits);
+  scale = std::max(scale, other.scale);
+}
+
+Type Numbers::type() const {
+  constexpr std::size_t usual_precision = 18;
+  const std::size_t digits = whole_digits + scale;
+  if (!fractional && !beyond_int) return Kind::Int;
+  if (fractional && !beyond_float) return Kind::Float;
+  if (digits > max_precision) return beyond_float ? Kind::Json : Kind::Float;
+  return Type::decimal(digits > usual_precision ? max_precision : usual_precision, static_cast<int>(scale));
+}
+
+std::size_t Shape::merge(const Shape& other) {
+  std::size_t added = 0;
+  seen |= other.seen;
+  numbers.merge(other.numbers);
+  if (other.element) {
+    if (!element) element = std::make_unique<Shape>();
+    added += element->merge(*other.element);
+  }
+  std::size_t index = JsonKeys::none;
+  for (std::size_t i = 0; i < other.members.size(); ++i) {
+    const Shape& theirs = other.members[i];
+    index = keys.find(other.keys[i], index);
+    if (index == JsonKeys::none) {
+      index = keys.add(other.keys[i]);
+      members.emplace_back().first = theirs.first;
+      ++added;
+    }
+    members[index].first = std::min(members[index].first, theirs.first);
+    added += members[index].merge(theirs);
+  }
+  return added;
+}
+
+Type Shape::type() const {
+  switch (seen) {
+    case 0:
+      return Type::untyped();
+    case Bools:
+      return Kind::Bool;
+    case Numerals:
+      return numbers.type();
+    case Strings:
+      return Kind::Text;
+    case Arrays:
+      return Type::list(element->type());
+    case Objects:
+      if (auto all = fields(); !all.empty() && all.size() == members.size())
+        return Type::structure(std::move(all));
+      return Kind::Json;
+    default:
+      return Kind::Json;
+  }
+}
+
+std::vector<Field> Shape::fields() const {
+  std::vector<std::size_t> order(members.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return members[a].first < members[b].first; });
+  std::vector<Field> fields;
+  for (const std::size_t i : order) {
+    if (keys[i].find('\0') == std::string::npos) fields.push_back({keys[i], members[i].type()});
+  }
+  return fields;
+}
+
+std::size_t Shape::key_count() const {
+  std::size_t count = members.size() + (element ? element->key_count() : 0);
+  for (const auto& member : members) count += member.key_count();
+  return count;
+}
+
+}  // namespace weir::json
