@@ -1,5 +1,6 @@
 #include "values/json_filler.hpp"
 
+#include "values/digits.hpp"
 #include "values/time_text.hpp"
 #include "values/value_text.hpp"
 
@@ -8,6 +9,7 @@ namespace {
 
 /// Any number of this many digits fits an int.
 constexpr std::size_t short_int_digits = 18;
+constexpr auto tens = digits::powers<double, short_float_digits + 1>(10);
 
 template <class T, class V>
 bool put(Builder& builder, const std::optional<V>& value) {
@@ -60,7 +62,7 @@ bool may_fit(const JsonSlot& slot, char first) {
   return slot.kind == Kind::Int || slot.kind == Kind::Float || slot.kind == Kind::Decimal;
 }
 
-std::string describe(const JsonValue& value) {
+std::string describe(JsonValue value) {
   if (value.first() == '{') return "an object";
   if (value.first() == '[') return "an array";
   const std::string_view token = value.token();
@@ -104,7 +106,7 @@ std::string JsonSlot::path() const {
 }
 
 std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text, bool well_formed,
-                                        const std::function<void(JsonValue&)>& read) {
+                                        const std::function<void(JsonValue)>& read) {
   const std::size_t size = builder.size();
   const auto attempt = [&](std::string_view json) -> std::optional<Error> {
     stray_count = 0;
@@ -135,12 +137,12 @@ std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text,
   }
 }
 
-[[gnu::always_inline]] inline void JsonFiller::skip(JsonValue& value) {
+[[gnu::always_inline]] inline void JsonFiller::skip(JsonValue value) {
   if (!well_formed_) parser.check(value);
 }
 
 /// The usual cases, inlined into the loops over members and elements.
-[[gnu::always_inline]] inline void JsonFiller::fill_usual(JsonSlot& slot, JsonValue& value) {
+[[gnu::always_inline]] inline void JsonFiller::fill_usual(JsonSlot& slot, JsonValue value) {
   const char first = value.first();
   if (slot.kind == Kind::Text && first == '"') return slot.builder->append<Text>(parser.string(value));
   if (slot.kind == Kind::Int && is_number(first)) {
@@ -150,7 +152,12 @@ std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text,
       return slot.builder->append<Int>(number.negative ? -size : size);
     }
   } else if (slot.kind == Kind::Float && is_number(first)) {
-    if (put<Float>(*slot.builder, to_float(value.number()))) return;
+    const Numeral number = value.number();
+    if (is_short(number)) {
+      const double size =
+          static_cast<double>(static_cast<std::int64_t>(number.digits)) / tens[number.fraction.size()];
+      return slot.builder->append<Float>(number.negative ? -size : size);
+    }
   } else if (slot.kind == Kind::Struct && first == '{') {
     return fill_struct(slot, value);
   } else if (slot.kind == Kind::List && first == '[') {
@@ -159,9 +166,9 @@ std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text,
   fill_other(slot, value);
 }
 
-void JsonFiller::fill(JsonSlot& slot, JsonValue& value) { fill_usual(slot, value); }
+void JsonFiller::fill(JsonSlot& slot, JsonValue value) { fill_usual(slot, value); }
 
-void JsonFiller::fill_other(JsonSlot& slot, JsonValue& value) {
+void JsonFiller::fill_other(JsonSlot& slot, JsonValue value) {
   Builder& builder = *slot.builder;
   const char first = value.first();
   const bool nests = first == '{' || first == '[';
@@ -181,9 +188,9 @@ void JsonFiller::fill_other(JsonSlot& slot, JsonValue& value) {
   }
 }
 
-void JsonFiller::fill_list(JsonSlot& slot, JsonValue& array) {
+void JsonFiller::fill_list(JsonSlot& slot, JsonValue array) {
   JsonSlot& inner = slot.children.front();
-  parser.each_element(array, [&](JsonValue& element) {
+  parser.each_element(array, [&](JsonValue element) {
     if (inner.use != Use::None) return fill_usual(inner, element);
     skip(element);
     inner.builder->append_null();
@@ -192,7 +199,7 @@ void JsonFiller::fill_list(JsonSlot& slot, JsonValue& array) {
 }
 
 [[gnu::always_inline]] inline void JsonFiller::fill_member(JsonSlot& slot, std::size_t index,
-                                                           std::string_view key, JsonValue& value,
+                                                           std::string_view key, JsonValue value,
                                                            std::size_t& filled) {
   if (index == JsonKeys::none) return stray(slot, key, value);
   JsonSlot& child = slot.children[index];
@@ -202,17 +209,17 @@ void JsonFiller::fill_list(JsonSlot& slot, JsonValue& array) {
   ++filled;
 }
 
-void JsonFiller::fill_struct(JsonSlot& slot, JsonValue& object) {
+void JsonFiller::fill_struct(JsonSlot& slot, JsonValue object) {
   std::size_t index = JsonKeys::none;
   std::size_t filled = 0;
-  parser.each_member(object, [&](JsonKey key, JsonValue& value) {
-    index = slot.keys.find(key.name, index);
-    fill_member(slot, index, key.name, value, filled);
+  parser.each_member(object, [&](std::string_view key, JsonValue value) {
+    index = slot.keys.find(key, index);
+    fill_member(slot, index, key, value, filled);
   });
   end_struct(slot, filled);
 }
 
-void JsonFiller::fill_as_member(JsonSlot& slot, std::string_view key, JsonValue& value) {
+void JsonFiller::fill_as_member(JsonSlot& slot, std::string_view key, JsonValue value) {
   std::size_t filled = 0;
   fill_member(slot, slot.keys.find(key), key, value, filled);
   end_struct(slot, filled);
@@ -227,14 +234,14 @@ inline void JsonFiller::end_struct(JsonSlot& slot, std::size_t filled) {
   }
 }
 
-void JsonFiller::misfit(JsonSlot& slot, const JsonValue& value) {
+void JsonFiller::misfit(JsonSlot& slot, JsonValue value) {
   if (slot.use != Use::Used) return slot.builder->append_null();
   throw bad_row(describe(value) + " is not " + describe(slot.builder->type()))
       .in_column(slot.path())
       .with_hint(converts(slot) ? hints_.declared : hints_.inferred);
 }
 
-void JsonFiller::stray(const JsonSlot& slot, std::string_view key, JsonValue& value) {
+void JsonFiller::stray(const JsonSlot& slot, std::string_view key, JsonValue value) {
   if (strays_ == Strays::Refuse && slot.use == Use::Used) {
     const bool unnameable = key.find('\0') != std::string_view::npos;
     throw bad_row("the key " + quote(key) +

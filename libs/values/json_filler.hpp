@@ -52,11 +52,11 @@ class JsonFiller {
   /// to `builder` through the functions below. Where that fails, it leaves `builder` as it was and gives the
   /// bad row. Values that nobody needs are checked unless the text is known to be `well_formed`.
   std::optional<Error> append(Builder& builder, std::string_view text, bool well_formed,
-                              const std::function<void(JsonValue&)>& read);
+                              const std::function<void(JsonValue)>& read);
 
-  void fill(JsonSlot& slot, JsonValue& value);
+  void fill(JsonSlot& slot, JsonValue value);
   /// Fills a struct as if from an object with this one member.
-  void fill_as_member(JsonSlot& slot, std::string_view key, JsonValue& value);
+  void fill_as_member(JsonSlot& slot, std::string_view key, JsonValue value);
 
   JsonParser parser;
   std::size_t stray_count = 0;  // In the last text.
@@ -65,16 +65,16 @@ class JsonFiller {
  private:
   struct RepeatedKey {};
 
-  void fill_usual(JsonSlot& slot, JsonValue& value);
-  void fill_struct(JsonSlot& slot, JsonValue& object);
-  void fill_member(JsonSlot& slot, std::size_t index, std::string_view key, JsonValue& value,
+  void fill_usual(JsonSlot& slot, JsonValue value);
+  void fill_struct(JsonSlot& slot, JsonValue object);
+  void fill_member(JsonSlot& slot, std::size_t index, std::string_view key, JsonValue value,
                    std::size_t& filled);
   void end_struct(JsonSlot& slot, std::size_t filled);
-  void fill_list(JsonSlot& slot, JsonValue& array);
-  void fill_other(JsonSlot& slot, JsonValue& value);
-  void skip(JsonValue& value);
-  void misfit(JsonSlot& slot, const JsonValue& value);
-  void stray(const JsonSlot& slot, std::string_view key, JsonValue& value);
+  void fill_list(JsonSlot& slot, JsonValue array);
+  void fill_other(JsonSlot& slot, JsonValue value);
+  void skip(JsonValue value);
+  void misfit(JsonSlot& slot, JsonValue value);
+  void stray(const JsonSlot& slot, std::string_view key, JsonValue value);
 
   Strays strays_ = Strays::Refuse;
   Hints hints_;

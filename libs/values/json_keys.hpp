@@ -15,17 +15,18 @@ class JsonKeys {
  public:
   static constexpr std::size_t none = SIZE_MAX;
 
-  std::size_t size() const { return entries_.size(); }
+  std::size_t size() const { return index_.size(); }
   const std::string& operator[](std::size_t index) const { return entries_[index].key; }
 
   std::size_t add(std::string_view key) {
-    entries_.push_back({std::string(key), size() + 1});
-    index_.emplace(key, size() - 1);
-    return size() - 1;
+    const std::size_t index = entries_.size();
+    entries_.push_back({std::string(key), index + 1});
+    index_.emplace(key, index);
+    return index;
   }
 
   /// The key's number, or `none`. `previous` is what this gave for the key before it, or `none`.
-  std::size_t find(std::string_view key, std::size_t previous) {
+  [[gnu::always_inline]] std::size_t find(std::string_view key, std::size_t previous) {
     std::size_t& guess = previous == none ? first_ : entries_[previous].next;
     if (guess >= size() || !same(entries_[guess].key, key)) [[unlikely]] {
       const std::size_t found = find(key);
@@ -57,7 +58,7 @@ class JsonKeys {
   }
 
   /// Most keys are short enough for a call of memcmp to cost more than the comparing.
-  static bool same(std::string_view a, std::string_view b) {
+  [[gnu::always_inline]] static bool same(std::string_view a, std::string_view b) {
     const std::size_t size = a.size();
     if (size != b.size()) return false;
     if (size < 2 || size > 16) return a == b;

@@ -1,13 +1,23 @@
 // JSON's spelling of numbers.
 #pragma once
 
+#include <limits>
+
 #include "values/number_text.hpp"
 
 namespace weir {
 
+/// A double keeps any number of this many digits.
+inline constexpr std::size_t short_float_digits = std::numeric_limits<double>::digits10;
+
+/// Whether a float holds it for sure, as its digits divided by a power of ten.
+inline bool is_short(const Numeral& numeral) {
+  return !numeral.has_exponent && numeral.whole.size() + numeral.fraction.size() <= short_float_digits;
+}
+
 /// As parse_numeral(), but refuses what JSON does: a plus, a needless zero, and a point without a digit on
-/// each side. Inlined, it computes only what its caller looks at.
-[[gnu::always_inline]] inline std::optional<Numeral> parse_json_number(std::string_view text) {
+/// each side. `numeral` must be new. Inlined, it computes only what its caller looks at.
+[[gnu::always_inline]] inline bool parse_json_number(std::string_view text, Numeral& numeral) {
   const char* at = text.data();
   const char* const end = at + text.size();
   std::uint64_t digits = 0;
@@ -18,24 +28,23 @@ namespace weir {
     return std::string_view(start, static_cast<std::size_t>(at - start));
   };
 
-  const bool negative = at != end && *at == '-';
-  if (negative) ++at;
-  const std::string_view whole = read_digits();
-  if (whole.empty() || (whole.front() == '0' && whole.size() > 1)) return std::nullopt;
-  const bool has_point = at != end && *at == '.';
-  std::string_view fraction;
-  if (has_point) {
+  numeral.negative = at != end && *at == '-';
+  if (numeral.negative) ++at;
+  numeral.whole = read_digits();
+  if (numeral.whole.empty() || (numeral.whole.front() == '0' && numeral.whole.size() > 1)) return false;
+  numeral.has_point = at != end && *at == '.';
+  if (numeral.has_point) {
     ++at;
-    fraction = read_digits();
-    if (fraction.empty()) return std::nullopt;
+    numeral.fraction = read_digits();
+    if (numeral.fraction.empty()) return false;
   }
-  std::int64_t exponent = 0;
-  if (at != end) {
-    const auto with_exponent = parse_numeral(text);
-    if (!with_exponent) return std::nullopt;
-    exponent = with_exponent->exponent;
-  }
-  return Numeral{whole, fraction, digits, exponent, negative, has_point, at != end};
+  numeral.digits = digits;
+  if (at == end) return true;
+  const auto with_exponent = parse_numeral(text);
+  if (!with_exponent) return false;
+  numeral.has_exponent = true;
+  numeral.exponent = with_exponent->exponent;
+  return true;
 }
 
 }  // namespace weir

@@ -1,5 +1,7 @@
 #include "values/json_parser.hpp"
 
+#include "values/value_text.hpp"
+
 namespace weir {
 
 static_assert(Buffer::padding >= simdjson::SIMDJSON_PADDING);
@@ -31,6 +33,7 @@ bool JsonParser::start(std::string_view text) {
 }
 
 std::string_view JsonParser::unescape(std::string_view raw) {
+  if (raw.find('\\') == std::string_view::npos) return raw;
   auto* end = unescaped_.as<std::uint8_t>() + unescaped_.size();
   const simdjson::ondemand::raw_json_string string(reinterpret_cast<const std::uint8_t*>(raw.data()));
   const std::string_view text = checked(parser_.unescape(string, end));
@@ -38,12 +41,12 @@ std::string_view JsonParser::unescape(std::string_view raw) {
   return text;
 }
 
-void JsonParser::check(JsonValue& value) {
+void JsonParser::check(JsonValue value) {
   switch (value.first()) {
     case '{':
-      return each_member(value, [this](JsonKey, JsonValue& member) { check(member); });
+      return each_member(value, [this](std::string_view, JsonValue member) { check(member); });
     case '[':
-      return each_element(value, [this](JsonValue& element) { check(element); });
+      return each_element(value, [this](JsonValue element) { check(element); });
     case '"':
       string(value);
       return;
@@ -56,7 +59,7 @@ void JsonParser::check(JsonValue& value) {
   }
 }
 
-void JsonParser::copy(JsonValue& value, Buffer& out) {
+void JsonParser::copy(JsonValue value, Buffer& out) {
   if (value.first() == '{') return copy_object(value, out);
   if (value.first() != '[') {
     check(value);
@@ -64,24 +67,23 @@ void JsonParser::copy(JsonValue& value, Buffer& out) {
   }
   out.push('[');
   const std::size_t begin = out.size();
-  each_element(value, [&](JsonValue& element) {
+  each_element(value, [&](JsonValue element) {
     if (out.size() > begin) out.push(',');
     copy(element, out);
   });
   out.push(']');
 }
 
-void JsonParser::copy_object(JsonValue& object, Buffer& out) {
+void JsonParser::copy_object(JsonValue object, Buffer& out) {
   out.push('{');
   const std::size_t outer = members_.size();
-  each_member(object, [&](JsonKey key, JsonValue& value) {
+  each_member(object, [&](std::string_view key, JsonValue value) {
     if (members_.size() > outer) out.push(',');
     const std::size_t begin = out.size();
-    out.push('"');
-    out.append(key.raw);
-    out.append("\":");
+    write_json_string(out, key);
+    out.push(':');
     copy(value, out);
-    members_.push_back({key.name, begin, out.size()});
+    members_.push_back({key, begin, out.size()});
   });
   drop_repeats(std::span(members_).subspan(outer), out);
   members_.resize(outer);
@@ -117,7 +119,7 @@ void JsonParser::drop_repeats(std::span<Member> members, Buffer& out) {
 
 std::string_view JsonParser::tidy(std::string_view text) {
   tidied_.clear();
-  parse(text, [this](JsonValue& value) { copy(value, tidied_); });
+  parse(text, [this](JsonValue value) { copy(value, tidied_); });
   return zero_padded(tidied_);
 }
 

@@ -24,37 +24,35 @@ inline std::string_view zero_padded(Buffer& buffer) {
   return buffer.view();
 }
 
-/// One of the values that a JsonParser is passing through. They are read in order, each at most once.
+/// The value that a JsonParser has just come to. It can be read once, and only until the parser moves on.
+///
+/// It fits two registers. With simdjson's own handle in it, it would be put together in memory for every
+/// value, which takes longer than all the rest of the parsing.
 struct JsonValue {
-  simdjson::ondemand::value handle;
-  std::string_view raw;  // From its first byte up to the next token.
-  std::size_t depth;     // The count of arrays and objects around it.
+  const char* start;
+  std::uint32_t room;   // The bytes up to the next token.
+  std::uint32_t depth;  // The count of arrays and objects around it.
 
   /// Tells its kind: a bracket, a quote, the first letter of true, false or null, or else a number.
-  char first() const { return *raw.data(); }
+  char first() const { return *start; }
 
   /// A scalar's text.
-  std::string_view token() const {
-    std::string_view text = raw;
+  [[gnu::always_inline]] std::string_view token() const {
+    std::string_view text(start, room);
     while (!text.empty() && text.back() <= ' ' && is_json_space(text.back())) text.remove_suffix(1);
     return text;
   }
 
   [[gnu::always_inline]] Numeral number() const {
-    const auto numeral = parse_json_number(token());
-    if (!numeral) throw MalformedJson();
-    return *numeral;
+    Numeral numeral;
+    if (!parse_json_number(token(), numeral)) throw MalformedJson();
+    return numeral;
   }
 
   /// Checks a value that starts as true, false or null does.
-  void check_word() const {
+  [[gnu::always_inline]] void check_word() const {
     if (const auto word = token(); word != "null" && word != "true" && word != "false") throw MalformedJson();
   }
-};
-
-struct JsonKey {
-  std::string_view name;
-  std::string_view raw;  // As written, without its quotes.
 };
 
 /// One thread at a time may use it. The views that it gives last until the next parse().
@@ -65,8 +63,7 @@ class JsonParser {
   template <class Read>
   void parse(std::string_view text, Read read) {
     if (start(text)) {
-      JsonValue root = value_of(document_.get_value(), 0);
-      read(root);
+      read(come_to(checked(document_.get_value()), 0));
     } else {
       read_wrapped(read);
     }
@@ -75,44 +72,40 @@ class JsonParser {
 
   /// Calls `read(element)` for each element of an array.
   template <class Read>
-  [[gnu::always_inline]] void each_element(JsonValue& array, Read read) {
+  [[gnu::always_inline]] void each_element(JsonValue array, Read read) {
     if (array.depth >= max_json_depth) throw MalformedJson();
-    for (auto element : checked(array.handle.get_array())) {
-      JsonValue value = value_of(std::move(element), array.depth + 1);
-      read(value);
+    for (auto element : checked(container_.get_array())) {
+      read(come_to(checked(std::move(element)), array.depth + 1));
     }
   }
 
   /// Calls `read(key, value)` for each member of an object.
   template <class Read>
-  [[gnu::always_inline]] void each_member(JsonValue& object, Read read) {
+  [[gnu::always_inline]] void each_member(JsonValue object, Read read) {
     if (object.depth >= max_json_depth) throw MalformedJson();
-    for (auto member : checked(object.handle.get_object())) {
+    for (auto member : checked(container_.get_object())) {
       simdjson::ondemand::field field = checked(std::move(member));
-      JsonValue value{field.value(), field.value().raw_json_token(), object.depth + 1};
+      const JsonValue value = come_to(field.value(), object.depth + 1);
       // Only a colon and spaces lie between the key's closing quote and the value.
-      const char* end = value.raw.data() - 2;
+      const char* end = value.start - 2;
       while (*end != '"') --end;
-      const std::string_view raw(field.key().raw(), end);
-      read(JsonKey{has_escape(raw) ? unescape(raw) : raw, raw}, value);
+      read(unescaped(field.key().raw(), end), value);
     }
   }
 
   /// A string's text.
-  [[gnu::always_inline]] std::string_view string(JsonValue& value) {
-    checked(value.handle.get_raw_json_string());
+  [[gnu::always_inline]] std::string_view string(JsonValue value) {
     const std::string_view token = value.token();
     if (token.size() < 2) throw MalformedJson();
-    const std::string_view raw(token.data() + 1, token.size() - 2);
-    return has_escape(raw) ? unescape(raw) : raw;
+    return unescaped(&token[1], &token.back());
   }
 
   /// Reads a value only to see that it is well formed.
-  void check(JsonValue& value);
+  void check(JsonValue value);
 
   /// Appends a value's text without the spaces between its tokens. A repeated key keeps its first place and
   /// takes its last value.
-  void copy(JsonValue& value, Buffer& out);
+  void copy(JsonValue value, Buffer& out);
 
   /// What copy() makes of the whole of `text`, fit to be parsed. It lasts until the next call.
   std::string_view tidy(std::string_view text);
@@ -137,18 +130,28 @@ class JsonParser {
     return std::move(result).value_unsafe();
   }
 
-  [[gnu::always_inline]] static JsonValue value_of(
-      simdjson::simdjson_result<simdjson::ondemand::value>&& result, std::size_t depth) {
-    simdjson::ondemand::value handle = checked(std::move(result));
-    return {handle, handle.raw_json_token(), depth};
+  [[gnu::always_inline]] JsonValue come_to(simdjson::ondemand::value handle, std::uint32_t depth) {
+    const std::string_view token = handle.raw_json_token();
+    const JsonValue value{token.data(), static_cast<std::uint32_t>(token.size()), depth};
+    if (value.first() == '"') {
+      checked(handle.get_raw_json_string());  // Left unread, it would pass for a key if a colon followed.
+    } else if (value.first() == '{' || value.first() == '[') {
+      container_ = handle;
+    }
+    return value;
+  }
+
+  [[gnu::always_inline]] std::string_view unescaped(const char* begin, const char* end) {
+    const std::string_view raw(begin, end);
+    return may_escape_ ? unescape(raw) : raw;
   }
 
   /// On Demand has no values for a document that is a scalar, so start() puts one in an array.
   template <class Read>
   [[gnu::noinline]] void read_wrapped(Read& read) {
-    JsonValue wrapper = value_of(document_.get_value(), 0);
+    JsonValue wrapper = come_to(checked(document_.get_value()), 0);
     std::size_t count = 0;
-    each_element(wrapper, [&](JsonValue& value) {
+    each_element(wrapper, [&](JsonValue value) {
       if (++count > 1) throw MalformedJson();
       read(value);
     });
@@ -157,13 +160,13 @@ class JsonParser {
 
   /// Gives false where it wrapped the text.
   bool start(std::string_view text);
-  bool has_escape(std::string_view raw) const { return may_escape_ && raw.find('\\') != raw.npos; }
   std::string_view unescape(std::string_view raw);
-  void copy_object(JsonValue& object, Buffer& out);
+  void copy_object(JsonValue object, Buffer& out);
   void drop_repeats(std::span<Member> members, Buffer& out);
 
   simdjson::ondemand::parser parser_;
   simdjson::ondemand::document document_;
+  simdjson::ondemand::value container_;  // The array or object last come to.
   bool may_escape_ = false;
   Buffer unescaped_;
   Buffer wrapped_;

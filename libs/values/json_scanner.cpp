@@ -69,7 +69,8 @@ std::string hint_for_word(std::string_view word) {
 }
 
 void check_word(const JsonCursor& cursor, std::string_view word) {
-  if (word == "true" || word == "false" || word == "null" || parse_json_number(word)) return;
+  Numeral number;
+  if (word == "true" || word == "false" || word == "null" || parse_json_number(word, number)) return;
   check_utf8(cursor, word);
   throw not_json(cursor, "expected a value but found " + excerpt(word)).with_hint(hint_for_word(word));
 }

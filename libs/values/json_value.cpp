@@ -21,7 +21,7 @@ std::optional<Error> JsonAppender::append(std::string_view text) {
   state.padded.clear();
   state.padded.append(text);
   auto error = state.filler.append(*state.slot.builder, zero_padded(state.padded), false,
-                                   [&](JsonValue& value) { state.filler.fill(state.slot, value); });
+                                   [&](JsonValue value) { state.filler.fill(state.slot, value); });
   if (!error) return std::nullopt;
   // The place that the error has is within the value, and the caller knows the value's own.
   const std::string place = error->column.empty() ? "" : "in " + quote(error->column) + ", ";

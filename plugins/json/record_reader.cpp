@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "values/json_filler.hpp"
+#include "values/value_text.hpp"
 
 namespace weir::json {
 namespace {
@@ -50,34 +51,33 @@ class StrayWriter {
   StrayWriter(JsonParser& parser, Buffer& out) : parser_(parser), out_(out) {}
 
   void write_record(const JsonSlot& slot, std::string_view text) {
-    parser_.parse(parser_.tidy(text), [&](JsonValue& record) {
+    parser_.parse(parser_.tidy(text), [&](JsonValue record) {
       if (record.first() == '{') return void(write_object(slot, record));
       out_.push('{');
-      write_member(slot, {value_column, value_column}, record);
+      write_member(slot, value_column, record);
       out_.push('}');
     });
   }
 
  private:
-  bool write(const JsonSlot& slot, JsonValue& value) {
+  bool write(const JsonSlot& slot, JsonValue value) {
     if (slot.kind == Kind::Struct && value.first() == '{') return write_object(slot, value);
     return slot.kind == Kind::List && value.first() == '[' && write_array(slot.children.front(), value);
   }
 
-  bool write_member(const JsonSlot& slot, JsonKey key, JsonValue& value) {
-    out_.push('"');
-    out_.append(key.raw);
-    out_.append("\":");
-    const std::size_t index = slot.keys.find(key.name);
+  bool write_member(const JsonSlot& slot, std::string_view key, JsonValue value) {
+    write_json_string(out_, key);
+    out_.push(':');
+    const std::size_t index = slot.keys.find(key);
     if (index != JsonKeys::none) return write(slot.children[index], value);
     parser_.copy(value, out_);
     return true;
   }
 
-  bool write_object(const JsonSlot& slot, JsonValue& object) {
+  bool write_object(const JsonSlot& slot, JsonValue object) {
     out_.push('{');
     const std::size_t start = out_.size();
-    parser_.each_member(object, [&](JsonKey key, JsonValue& value) {
+    parser_.each_member(object, [&](std::string_view key, JsonValue value) {
       const std::size_t before = out_.size();
       if (before > start) out_.push(',');
       if (!write_member(slot, key, value)) out_.resize(before);
@@ -87,11 +87,11 @@ class StrayWriter {
   }
 
   /// An element with no strays is null, so that the others keep their positions.
-  bool write_array(const JsonSlot& inner, JsonValue& array) {
+  bool write_array(const JsonSlot& inner, JsonValue array) {
     out_.push('[');
     const std::size_t start = out_.size();
     bool found = false;
-    parser_.each_element(array, [&](JsonValue& element) {
+    parser_.each_element(array, [&](JsonValue element) {
       if (out_.size() > start) out_.push(',');
       const std::size_t before = out_.size();
       if (write(inner, element)) return void(found = true);
@@ -163,7 +163,7 @@ class RecordReader::Rows {
   JsonSlot slot_;
   JsonFiller filler_;
   std::vector<std::uint64_t> positions_;
-  std::function<void(JsonValue&)> fill_ = [this](JsonValue& record) {
+  std::function<void(JsonValue)> fill_ = [this](JsonValue record) {
     record.first() == '{' ? filler_.fill(slot_, record) : filler_.fill_as_member(slot_, value_column, record);
   };
 };

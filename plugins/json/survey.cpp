@@ -7,14 +7,11 @@
 namespace weir::json {
 namespace {
 
-/// A double keeps any number of this many digits.
-constexpr std::size_t float_digits = std::numeric_limits<double>::digits10;
-
 /// Whether a whole number would be written with the same digits after it has been a float.
 bool survives_as_float(const Numeral& number) {
   constexpr std::uint64_t every_whole = std::uint64_t{1} << std::numeric_limits<double>::digits;
-  if (number.whole.size() == float_digits + 1 && number.digits <= every_whole) return true;
-  return number.whole.find_last_not_of('0') < float_digits && to_float(number);
+  if (number.whole.size() == short_float_digits + 1 && number.digits <= every_whole) return true;
+  return number.whole.find_last_not_of('0') < short_float_digits && to_float(number);
 }
 
 /// Right for any number.
@@ -79,7 +76,7 @@ class Surveyor {
 
   void add_record(std::string_view text) {
     Shape& root = survey_.shape;
-    parser_.parse(text, [&](JsonValue& record) {
+    parser_.parse(text, [&](JsonValue record) {
       if (record.first() == '{') return add_object(root, record);
       std::size_t index = root.keys.find(value_column);
       if (index == JsonKeys::none) index = add_key(root, value_column);
@@ -87,7 +84,7 @@ class Surveyor {
     });
   }
 
-  [[gnu::always_inline]] void add(Shape& shape, JsonValue& value) {
+  [[gnu::always_inline]] void add(Shape& shape, JsonValue value) {
     const char first = value.first();
     if (first == '"') {
       shape.seen |= Shape::Strings;
@@ -99,20 +96,18 @@ class Surveyor {
     }
   }
 
-  [[gnu::always_inline]] static void add_number(Shape& shape, const JsonValue& value) {
+  [[gnu::always_inline]] static void add_number(Shape& shape, JsonValue value) {
     shape.seen |= Shape::Numerals;
     Numbers& numbers = shape.numbers;
     const Numeral number = value.number();
-    if (number.has_exponent || number.whole.size() + number.fraction.size() > float_digits) {
-      return numbers.merge(facts_of(value.token()));
-    }
+    if (!is_short(number)) return numbers.merge(facts_of(value.token()));
     numbers.fractional |= number.has_point;
     if (number.whole.size() > numbers.whole_digits && number.whole != "0")
       numbers.whole_digits = number.whole.size();
     numbers.scale = std::max(numbers.scale, number.fraction.size());
   }
 
-  void add_other(Shape& shape, JsonValue& value) {
+  [[gnu::always_inline]] void add_other(Shape& shape, JsonValue value) {
     const char first = value.first();
     if (first != '{' && first != '[') {
       value.check_word();
@@ -125,19 +120,19 @@ class Surveyor {
     }
   }
 
-  [[gnu::noinline]] void add_array(Shape& shape, JsonValue& array) {
+  [[gnu::noinline]] void add_array(Shape& shape, JsonValue array) {
     shape.seen |= Shape::Arrays;
     if (!shape.element) shape.element = std::make_unique<Shape>();
-    parser_.each_element(array, [&](JsonValue& element) { add(*shape.element, element); });
+    parser_.each_element(array, [&](JsonValue element) { add(*shape.element, element); });
   }
 
-  [[gnu::noinline]] void add_object(Shape& shape, JsonValue& object) {
+  [[gnu::noinline]] void add_object(Shape& shape, JsonValue object) {
     shape.seen |= Shape::Objects;
     const std::size_t number = ++shape.objects;
     std::size_t index = JsonKeys::none;
-    parser_.each_member(object, [&](JsonKey key, JsonValue& value) {
-      index = shape.keys.find(key.name, index);
-      if (index == JsonKeys::none) index = add_key(shape, key.name);
+    parser_.each_member(object, [&](std::string_view key, JsonValue value) {
+      index = shape.keys.find(key, index);
+      if (index == JsonKeys::none) index = add_key(shape, key);
       Shape& member = shape.members[index];
       if (std::exchange(member.last_object, number) == number) throw NeedsCare();
       add(member, value);

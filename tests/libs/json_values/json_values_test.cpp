@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(other_spellings_are_read_where_nothing_is_lost) {
 BOOST_AUTO_TEST_CASE(the_last_of_a_repeated_key_wins) {
   BOOST_TEST(through("struct<a: int, b: int>", R"({"a":"x","b":2,"a":3})") == R"({"a":3,"b":2})");
   BOOST_TEST(through("struct<a: int>", R"({"a":1,"a":"x"})") == R"(in "a", "x" is not an int)");
-  BOOST_TEST(through("json", R"({"b":1,"a":{"x":1,"x":2},"\u0062":3})") == R"({"\u0062":3,"a":{"x":2}})");
+  BOOST_TEST(through("json", R"({"b":1,"a":{"x":1,"x":2},"\u0062":3})") == R"({"b":3,"a":{"x":2}})");
 }
 
 BOOST_AUTO_TEST_CASE(what_would_change_is_refused) {
