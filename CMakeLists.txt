@@ -13,6 +13,7 @@ add_subdirectory(sdk)
 weir_add_folders(libs/*)
 add_subdirectory(core)
 weir_add_folders(plugins/* apps/* examples/*)
+add_dependencies(product weir)
 
 if(WEIR_TESTS)
   enable_testing()

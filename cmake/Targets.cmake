@@ -1,5 +1,8 @@
 # The kinds of target in this tree.
 
+# The program and its plugins, without tests and examples.
+add_custom_target(product)
+
 # Adds each folder that matches one of the patterns and has a CMakeLists.txt.
 function(weir_add_folders)
   list(TRANSFORM ARGN APPEND /CMakeLists.txt)
@@ -38,6 +41,7 @@ function(weir_bundled_plugin name)
   target_link_libraries(${parts} ${scope} weir::sdk fmt::fmt ${arg_LINK})
 
   weir_add_plugin(weir_${name}_plugin plugin.cpp)
+  add_dependencies(product weir_${name}_plugin)
   target_link_libraries(weir_${name}_plugin PRIVATE ${parts})
   target_compile_definitions(weir_${name}_plugin PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
   set_target_properties(weir_${name}_plugin PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${WEIR_PLUGIN_DIR})

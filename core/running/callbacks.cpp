@@ -104,17 +104,29 @@ void TransformCallbacks::emit_rows(std::size_t output, ArrowArray& array, const 
     rows.file = input_->file;
     rows.positions = take(input_->positions, from);
   }
-  std::size_t begin = 0;
-  const auto pass_up_to = [&](std::size_t end) {
-    rows.in_slices(begin, end, node_.around.chunk_rows,
-                   [&](const Traced& slice) { lane_.send(node_, output, slice); });
-    begin = std::max(begin, end);
+  if (std::ranges::find(held_, output, &Held::output) != held_.end()) pass_held_rows();
+  held_.push_back({output, std::move(rows)});
+  if (!bad_.empty()) held_.back().parents.assign(from.begin(), from.end());
+  if (bad_.empty() || held_.size() == node_.outputs.size()) pass_held_rows();
+}
+
+void TransformCallbacks::pass_held_rows() {
+  auto all = std::exchange(held_, {});
+  const auto pass_up_to = [&](Held& held, std::size_t end) {
+    held.rows.in_slices(held.passed, end, node_.around.chunk_rows,
+                        [&](const Traced& slice) { lane_.send(node_, held.output, slice); });
+    held.passed = std::max(held.passed, end);
   };
-  while (!bad_.empty() && (from.empty() || bad_.front().first < from.back())) {
-    pass_up_to(std::ranges::upper_bound(from, bad_.front().first) - from.begin());
+  const auto follows_bad_row = [&](const Held& held) {
+    return held.parents.empty() || held.parents.back() > bad_.front().first;
+  };
+  while (!bad_.empty() && std::ranges::any_of(all, follows_bad_row)) {
+    for (auto& held : all) {
+      pass_up_to(held, std::ranges::upper_bound(held.parents, bad_.front().first) - held.parents.begin());
+    }
     pass_bad_row();
   }
-  pass_up_to(rows.rows());
+  for (auto& held : all) pass_up_to(held, held.rows.rows());
 }
 
 void TransformCallbacks::reject_row(std::size_t row, Error why) {

@@ -24,6 +24,7 @@ class Callbacks {
     } catch (...) {
       if (!thrown_) thrown_ = std::current_exception();
     }
+    pass_held_rows();
     while (!bad_.empty()) pass_bad_row();
     if (thrown_) std::rethrow_exception(thrown_);
     return status;
@@ -44,6 +45,7 @@ class Callbacks {
     }
   }
 
+  virtual void pass_held_rows() {}
   void pass_bad_row();
 
   Lane& lane_;
@@ -74,6 +76,17 @@ class TransformCallbacks final : weir_transform_output, public Callbacks {
  private:
   void emit_rows(std::size_t output, ArrowArray& array, const std::uint32_t* parents);
   void reject_row(std::size_t row, Error why);
+  void pass_held_rows() override;
+
+  /// Emitted, and waiting for the other outputs' rows, as some of those may come before a bad row.
+  struct Held {
+    std::size_t output;
+    Traced rows;
+    std::vector<std::uint32_t> parents;
+    std::size_t passed = 0;
+  };
+
+  std::vector<Held> held_;
 
   const Traced* input_;
   const Schema& schema_;

@@ -19,6 +19,8 @@ struct Origin {
   const OriginFile* file = nullptr;  // Null for a row that has none.
   std::uint64_t position = 0;
 
+  bool operator==(const Origin&) const = default;
+
   /// In the order in which one source reads: its files are sorted. False across sources, and without an
   /// origin.
   bool precedes(const Origin& other) const {

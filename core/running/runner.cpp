@@ -7,8 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// After a bad row, the other branches get the rest of the source's chunk, in case one of them fails on an
-/// earlier row. This bounds that where a generator makes the chunk endless.
+/// Bounds the search for the first bad row, which a generator could make endless.
 constexpr std::size_t max_tallies_after_failure = 100'000;
 
 }  // namespace
@@ -137,29 +136,47 @@ void Runner::handle(const Tally& tally) {
 
 void Runner::handle(const Delivery& delivery) {
   Node& node = *delivery.edge->to;
-  if (is_past_failure(delivery.rows.origin(0))) traffic_.stop_input(node);
+  const Origin origin = delivery.rows.origin(0);
+  const bool acts = node.role() == Role::Transform && node.is(WEIR_EFFECTS);
+  if (acts ? !is_before_failure(origin) : is_past_failure(origin)) traffic_.stop_input(node);
   if (traffic_.wants_input(node)) turns_.deliver(*delivery.edge, delivery.rows);
 }
 
 void Runner::handle(const Encoded& encoded) {
-  if (is_past_failure(encoded.rows.origin(0))) traffic_.stop_input(*encoded.node);
-  writers_[encoded.node->index]->write(encoded);
+  const Origin origin = encoded.rows.origin(0);
+  if (is_past_failure(origin)) traffic_.stop_input(*encoded.node);
+  if (is_before_failure(origin)) writers_[encoded.node->index]->write(encoded);
 }
 
 void Runner::handle(BadRow& bad) {
   Node& node = *bad.node;
   if (!traffic_.wants_input(node)) return;
-  if (rejects_.are_kept()) {
-    ++steps_[node.index].rows_rejected;
-    rejects_.add(bad);
-    if (node.role() == Role::Source) count_records(1);
-    return;
+  if (!rejects_.are_kept()) return note_fatal(std::move(bad));
+  ++steps_[node.index].rows_rejected;
+  rejects_.add(bad);
+  if (node.role() == Role::Source) count_records(1);
+}
+
+/// The run doesn't end at once: the other branches get the rest of the source's chunk, as one of them may
+/// fail on an earlier row, or on the same one in an earlier step. With smaller chunks, it would have.
+void Runner::note_fatal(BadRow bad) {
+  Node& node = *bad.node;
+  stop_with_all_below(node);
+  if (is_before_failure(bad.origin) || (bad.origin == failure_origin_ && node.index < failure_step_)) {
+    failure_origin_ = bad.origin;
+    failure_step_ = node.index;
+    failure_ = fatal_bad_row(std::move(bad));
+  }
+  if (node.role() == Role::Source) halt();
+}
+
+void Runner::stop_with_all_below(Node& node) {
+  for (const auto& output : node.outputs) {
+    for (const Edge* edge : output.edges) {
+      if (turns_.is_open(*edge) && traffic_.wants_input(*edge->to)) stop_with_all_below(*edge->to);
+    }
   }
   traffic_.stop_input(node);
-  if (is_past_failure(bad.origin)) return;
-  failure_origin_ = bad.origin;
-  failure_ = fatal_bad_row(std::move(bad));
-  if (node.role() == Role::Source || !failure_origin_.file) halt();
 }
 
 void Runner::handle(Failure& failure) {

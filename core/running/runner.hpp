@@ -44,7 +44,12 @@ class Runner : Sink {
   void handle(Failure& failure);
   void handle(const SourceRows& read);
 
-  bool is_past_failure(const Origin& origin) const { return failure_ && !origin.precedes(failure_origin_); }
+  void note_fatal(BadRow bad);
+  void stop_with_all_below(Node& node);
+  bool is_before_failure(const Origin& origin) const { return !failure_ || origin.precedes(failure_origin_); }
+  bool is_past_failure(const Origin& origin) const {
+    return !is_before_failure(origin) && origin != failure_origin_;
+  }
   [[noreturn]] void halt();
 
   void count_records(std::uint64_t count);
@@ -62,6 +67,7 @@ class Runner : Sink {
 
   std::optional<Problem> failure_;
   Origin failure_origin_;
+  std::size_t failure_step_ = 0;
   std::size_t tallies_since_failure_ = 0;
 
   std::optional<CommitEvery> every_;

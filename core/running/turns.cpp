@@ -64,8 +64,8 @@ void Turns::replay(Edge& edge) {
   while (lane_.traffic().wants_input(*edge.to) &&
          lane_.attempt(*edge.to, [&] { rows = spill.pop(edge.schema()); }) && rows) {
     lane_.enter(edge, *rows);
-    lane_.sink().take(ChunkEnd{});
   }
+  lane_.sink().take(ChunkEnd{});
 }
 
 void Turns::catch_up(Node& destination) {

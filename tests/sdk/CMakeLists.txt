@@ -1,0 +1,1 @@
+weir_test(sdk SOURCES column_test.cpp)
