@@ -35,7 +35,7 @@ class Recorder {
 
 Error refusal(std::int64_t value) { return bad_row("refused " + std::to_string(value)); }
 
-class Numbers : public Source, Recorder {
+class Numbers : public Source, public Recorder {
  public:
   Numbers(const Options& /*options*/, SourceSetup& setup, const ToySpec& toy, World* in) : Recorder(toy, in) {
     setup.add_column<Int>("v");

@@ -1,0 +1,6 @@
+foreach(name files plugins life_cycle bad_rows same_result)
+  weir_python_test(end_to_end_${name} test_${name}.py)
+endforeach()
+
+# These compile plugins as a stranger would.
+set_property(TEST end_to_end_plugins APPEND PROPERTY ENVIRONMENT CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
