@@ -124,6 +124,13 @@ class OptionReader {
   const OptionInfo& option_;
 };
 
+/// Whether an unknown key has been taken for this option. One mistake then gets one message.
+bool is_misspelt(const std::string& name, const Problems& problems) {
+  const std::string hint = suggest(name, {name});
+  return std::ranges::any_of(problems.all,
+                             [&](const Problem& problem) { return problem.error.hint == hint; });
+}
+
 }  // namespace
 
 std::string show(const Setting& value) {
@@ -171,7 +178,7 @@ Setting read_options(const Setting& given, std::span<const OptionInfo> declared,
     if (const Setting* entry = given.find(option.name); entry && entry->form != Form::Null) continue;
     if (option.default_value) {
       options.set(option.name, read_option(Setting::word(*option.default_value), option));
-    } else if (option.is(WEIR_OPTION_REQUIRED)) {
+    } else if (option.is(WEIR_OPTION_REQUIRED) && !is_misspelt(option.name, problems)) {
       problems.add(mistake("the option " + quote(option.name) + " is missing").with_hint(option.help),
                    given.place);
     }

@@ -61,8 +61,10 @@ void Turns::deliver(Edge& edge, const Traced& rows) {
 void Turns::replay(Edge& edge) {
   Spill& spill = lines_[edge.index].spill;
   std::optional<Traced> rows;
-  while (lane_.traffic().wants_input(*edge.to) &&
-         lane_.attempt(*edge.to, [&] { rows = spill.pop(edge.schema()); }) && rows) {
+  const auto pop = [&] { rows = spill.pop(edge.schema()); };
+  for (Origin last; lane_.traffic().wants_input(*edge.to) && lane_.attempt(*edge.to, pop) && rows;) {
+    // As from a source, what came of one record stays together.
+    if (rows->origin(0) != std::exchange(last, rows->origin(rows->rows() - 1))) lane_.sink().take(ChunkEnd{});
     lane_.enter(edge, *rows);
   }
   lane_.sink().take(ChunkEnd{});
