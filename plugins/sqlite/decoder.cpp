@@ -1,0 +1,139 @@
+// A value of the type's own storage class is copied. Any other is spelt as text and converted from that, so
+// it fits or not by the same rules as a value from a file.
+#include "sqlite/decoder.hpp"
+
+#include <cmath>
+#include <weir/builder.hpp>
+
+#include "values/json_value.hpp"
+#include "values/number_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+using Misfits = std::vector<Misfit>;
+
+bool is_all(std::span<const Value> values, Storage storage) {
+  return std::all_of(values.begin(), values.end(), [&](const Value& value) {
+    return value.storage == storage || value.storage == Storage::Null;
+  });
+}
+
+bool is_utf8(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80 || utf8_prefix(text) == text.size();
+}
+
+void spell(Buffer& out, const Value& value) {
+  if (value.has_bytes()) return out.append(value.bytes());
+  char* room = out.room(scalar_text_room);
+  out.set_end(value.storage == Storage::Integer ? write_int(room, value.integer())
+                                                : write_float(room, value.real()));
+}
+
+void spell_as_json(Buffer& out, const Value& value) {
+  if (value.storage == Storage::Null) return out.append("null");
+  if (value.storage == Storage::Text) return write_json_string(out, value.bytes());
+  const bool as_string =
+      value.storage == Storage::Blob || (value.storage == Storage::Real && !std::isfinite(value.real()));
+  if (as_string) out.push('"');
+  value.storage == Storage::Blob ? write_base64(out, value.bytes()) : spell(out, value);
+  if (as_string) out.push('"');
+}
+
+/// `append(out, value)` adds a value that is not null, or else gives the reason why it can't.
+template <class Append>
+Column build(const Type& type, std::span<const Value> values, Misfits& misfits, Append append) {
+  Builder out(type);
+  out.reserve(values.size());
+  for (std::uint32_t row = 0; row < values.size(); ++row) {
+    if (values[row].storage == Storage::Null) {
+      out.append_null();
+    } else if (std::optional<std::string> why = append(out, values[row])) {
+      misfits.push_back({row, std::move(*why)});
+      out.append_null();
+    }
+  }
+  return out.finish();
+}
+
+std::optional<std::string> append_bytes(Builder& out, const Value& value) {
+  spell(out.bytes(), value);
+  out.end_bytes();
+  return std::nullopt;
+}
+
+std::string not_utf8(const Value& value) {
+  return quote(value.bytes()) + " is not UTF-8; the type binary would hold it";
+}
+
+std::optional<std::string> append_text(Builder& out, const Value& value) {
+  return is_utf8(value.bytes()) ? append_bytes(out, value) : not_utf8(value);
+}
+
+std::optional<std::string> append_as_json(Builder& out, const Value& value, TextAs text_as) {
+  if (value.storage == Storage::Text && !is_utf8(value.bytes())) return not_utf8(value);
+  if (value.storage == Storage::Text && text_as != TextAs::String) {
+    auto error = append_json(out, value.bytes());
+    if (!error) return std::nullopt;
+    if (text_as == TextAs::Json) return std::move(error->message);
+  }
+  spell_as_json(out.bytes(), value);
+  out.end_bytes();
+  return std::nullopt;
+}
+
+}  // namespace
+
+Column decode_column(std::span<const Value> values, const Reading& reading, Misfits& misfits) {
+  const Type& type = reading.type;
+  const Kind kind = type.kind();
+  if ((kind == Kind::Int && is_all(values, Storage::Integer)) ||
+      (kind == Kind::Float && is_all(values, Storage::Real))) {
+    return build(type, values, misfits, [](Builder& out, const Value& value) {
+      out.append<Int>(value.word);
+      return std::optional<std::string>();
+    });
+  }
+  if (kind == Kind::Binary) return build(type, values, misfits, append_bytes);
+  if (kind == Kind::Json) {
+    return build(type, values, misfits, [&](Builder& out, const Value& value) {
+      return append_as_json(out, value, reading.text_as);
+    });
+  }
+  const Column text = build(kind == Kind::Text ? type : Kind::Text, values, misfits,
+                            [](Builder& out, const Value& value) { return append_text(out, value); });
+  return kind == Kind::Text ? text : convert(text, type, misfits);
+}
+
+Decoded decode_block(const Block& block, const TextList& names, std::span<const Reading> readings,
+                     const Needs& needs) {
+  Decoded decoded{{block.rows(), {}}, {}};
+  block.each_column(readings.size(), [&](std::size_t column, std::span<const Value> values) {
+    const Use use = needs[column].use;
+    Misfits misfits;
+    decoded.chunk.columns.push_back(use == Use::None ? Column::nulls(readings[column].type, values.size())
+                                                     : decode_column(values, readings[column], misfits));
+    if (use != Use::Used) return;
+    for (auto& [row, why] : misfits)
+      decoded.bad.try_emplace(row, bad_row(std::move(why)).in_column(names[column]));
+  });
+  return decoded;
+}
+
+std::string show_record(const Block& block, std::size_t row, const TextList& names) {
+  Buffer out;
+  const char* at = block.records.data() + block.starts[row];
+  for (const auto& name : names) {
+    out.push(out.empty() ? '{' : ',');
+    write_json_string(out, name);
+    out.push(':');
+    spell_as_json(out, unpack(at));
+  }
+  out.push('}');
+  return std::string(out.view());
+}
+
+}  // namespace weir::sqlite

@@ -1,0 +1,47 @@
+#include "sqlite/exec_action.hpp"
+
+#include "sqlite/query.hpp"
+
+namespace weir::sqlite {
+
+Description ExecAction::describe() {
+  Description description(
+      "sqlite_exec",
+      "Runs SQL statements in a SQLite database.\n"
+      "Each takes effect by itself; put BEGIN and COMMIT around those that belong together.");
+  Location::declare(description, "The database file. It is made if missing, with its folders.");
+  return description
+      .option<std::string>("sql",
+                           "The statements. `:name` in them is a parameter of the job, bound as a value.")
+      .code()
+      .has_effects()
+      .example(R"json({"path": "shop.db", "sql": "create table if not exists runs (finished text)"})json");
+}
+
+void ExecAction::check(const Options& options, Services services) {
+  Location::read(options, services);
+  for_option("sql", [&] { check_sql(options.get<std::string>("sql"), services); });
+}
+
+ExecAction::ExecAction(const Options& options, Services services)
+    : services_(services),
+      location_(Location::read(options, services)),
+      sql_(options.get<std::string>("sql")) {}
+
+void ExecAction::run() {
+  NewFile new_file(location_);
+  Connection connection(location_, Access::Write, services_);
+  std::string_view rest = sql_;
+  for_option("sql", [&] {
+    while (Statement statement = prepare_next(connection, rest, services_.params())) {
+      while (statement.step()) services_.stop_if_cancelled();
+    }
+  });
+  if (connection.in_transaction() && !connection.is_lent()) {
+    throw failure("the SQL begins a transaction and doesn't commit it, so that was rolled back")
+        .in_option("sql");
+  }
+  new_file.keep();
+}
+
+}  // namespace weir::sqlite

@@ -1,0 +1,179 @@
+#include "sqlite/query.hpp"
+
+#include <unordered_set>
+
+#include "values/number_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+constexpr std::string_view parameter_hint =
+    "write a parameter as :name, and declare it in the job's \"params\"";
+
+std::string_view view_of(weir_text text) { return {text.data, text.size}; }
+
+const weir_value& parameter(const Options& params, std::string_view name) {
+  if (const weir_value* value = params.entry(name)) return *value;
+  TextList known;
+  for (const auto& entry : params.entries()) known.emplace_back(view_of(entry.key));
+  throw mistake("there is no parameter " + quote(name))
+      .with_hint(known.empty() ? std::string(parameter_hint) : suggest(name, known));
+}
+
+void write_parameter(Buffer& out, const weir_value& value) {
+  if (value.kind == WEIR_VALUE_TEXT) return write_json_string(out, view_of(value.text));
+  if (value.kind == WEIR_VALUE_NULL) return out.append("null");
+  if (value.kind != WEIR_VALUE_LIST && value.kind != WEIR_VALUE_MAP) return out.append(view_of(value.text));
+  const bool is_map = value.kind == WEIR_VALUE_MAP;
+  out.push(is_map ? '{' : '[');
+  for (const auto& item : std::span(value.items, value.item_count)) {
+    if (&item != value.items) out.push(',');
+    if (is_map) {
+      write_json_string(out, view_of(item.key));
+      out.push(':');
+    }
+    write_parameter(out, item);
+  }
+  out.push(is_map ? '}' : ']');
+}
+
+Value number_of(std::string_view name, std::string_view text) {
+  if (const auto integer = parse_int(text); integer && text.find_first_of(".eE") == std::string_view::npos) {
+    return Value::of(*integer);
+  }
+  if (const auto real = parse_float(text)) return Value::of(*real);
+  throw mistake("the parameter " + quote(name) +
+                " has more digits than a number in SQLite keeps: " + std::string(text));
+}
+
+void bind_parameter(Statement& statement, int index, const Options& params) {
+  const char* written = sqlite3_bind_parameter_name(statement.raw(), index);
+  if (!written || *written == '?') throw mistake("a ? has no value to stand for").with_hint(parameter_hint);
+  const weir_value& value = parameter(params, written + 1);
+  const std::string_view text = view_of(value.text);
+  switch (value.kind) {
+    case WEIR_VALUE_NULL:
+      return;
+    case WEIR_VALUE_BOOL:
+      return statement.bind(index, Value::of(std::int64_t{text == "true"}));
+    case WEIR_VALUE_NUMBER:
+      return statement.bind(index, number_of(written + 1, text));
+    case WEIR_VALUE_TEXT:
+      return statement.bind_copy(index, text);
+    default:
+      Buffer json;
+      write_parameter(json, value);
+      statement.bind_copy(index, json.view());
+  }
+}
+
+/// The length of the string, quoted name or comment that `sql` starts with, or else 1.
+std::size_t token_length(std::string_view sql) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> enclosures{
+      {{"'", "'"}, {"\"", "\""}, {"`", "`"}, {"[", "]"}, {"--", "\n"}, {"/*", "*/"}}};
+  for (const auto& [open, close] : enclosures) {
+    if (!sql.starts_with(open)) continue;
+    const std::size_t end = sql.find(close, open.size());
+    return end == std::string_view::npos ? sql.size() : end + close.size();
+  }
+  return 1;
+}
+
+bool is_name_part(char c) {
+  const char lower = ascii_lower(c);
+  return (lower >= 'a' && lower <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || (c & 0x80) != 0;
+}
+
+/// With no tables to look in, most statements fail; only the parser's own complaints count.
+void check_syntax(Connection& empty, std::string_view statement) {
+  if (empty.try_prepare(statement)) return;
+  const std::string message = empty.message();
+  if (message.ends_with("syntax error") || message == "incomplete input" ||
+      message.starts_with("unrecognized token")) {
+    throw mistake("the SQL is wrong: " + message);
+  }
+}
+
+/// While one of these lives, SQLite doesn't fall back on reading an unknown "name" as a text.
+class NamesOnly {
+ public:
+  explicit NamesOnly(sqlite3* handle) : handle_(handle) {
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, -1, &before_);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  }
+  NamesOnly(const NamesOnly&) = delete;
+  NamesOnly& operator=(const NamesOnly&) = delete;
+  ~NamesOnly() { sqlite3_db_config(handle_, SQLITE_DBCONFIG_DQS_DML, before_, nullptr); }
+
+ private:
+  sqlite3* handle_;
+  int before_ = 0;
+};
+
+}  // namespace
+
+void check_sql(const std::string& sql, Services services) {
+  if (sql.find('\0') != std::string::npos) throw mistake("the SQL holds a NUL");
+  Connection empty({}, Access::Read, services);
+  // Some pragmas take effect as they are prepared.
+  sqlite3_set_authorizer(
+      empty.raw(),
+      [](void*, int action, auto, auto, auto, auto) {
+        return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK;
+      },
+      nullptr);
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < sql.size(); at += token_length(std::string_view(sql).substr(at))) {
+    if (sql[at] == ':') {
+      const auto name = sql.begin() + static_cast<std::ptrdiff_t>(at) + 1;
+      const auto end = std::find_if_not(name, sql.end(), is_name_part);
+      if (end != name) parameter(services.params(), {name, end});
+    } else if (sql[at] == ';') {
+      const std::string statement = sql.substr(start, at + 1 - start);
+      if (sqlite3_complete(statement.c_str()) == 0) continue;  // Within a trigger's body.
+      check_syntax(empty, statement);
+      start = at + 1;
+    }
+  }
+  check_syntax(empty, std::string_view(sql).substr(start));
+}
+
+Statement prepare_next(Connection& connection, std::string_view& sql, const Options& params) {
+  const NamesOnly names_only(connection.raw());
+  while (!sql.empty()) {
+    auto statement = connection.try_prepare(sql);
+    if (!statement) throw connection.error();
+    if (!*statement) continue;
+    for (int index = 1; index <= sqlite3_bind_parameter_count(statement->raw()); ++index) {
+      bind_parameter(*statement, index, params);
+    }
+    return std::move(*statement);
+  }
+  return {};
+}
+
+Statement prepare_query(Connection& connection, std::string_view sql, const Options& params) {
+  Statement query = prepare_next(connection, sql, params);
+  if (!query || query.columns() == 0 || sqlite3_stmt_readonly(query.raw()) == 0) {
+    throw mistake("the query must give rows and change nothing, as a SELECT does");
+  }
+  if (prepare_next(connection, sql, params)) throw mistake("the query must be a single statement");
+  return query;
+}
+
+TextList column_names(const Statement& query) {
+  TextList names;
+  std::unordered_set<std::string> seen;
+  for (int column = 0; column < query.columns(); ++column) {
+    const char* name = sqlite3_column_name(query.raw(), column);
+    if (!name) throw std::bad_alloc();
+    if (!seen.insert(names.emplace_back(name)).second) {
+      throw mistake("the query gives two columns named " + quote(name))
+          .with_hint("AS gives one of them another name");
+    }
+  }
+  return names;
+}
+
+}  // namespace weir::sqlite

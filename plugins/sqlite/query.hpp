@@ -1,0 +1,20 @@
+// SQL that users write. A parameter in it is bound as a value, and "name" is never taken for a text.
+#pragma once
+
+#include "sqlite/connection.hpp"
+
+namespace weir::sqlite {
+
+/// Throws the mistakes that show without the database: bad syntax, and parameters that the job lacks.
+void check_sql(const std::string& sql, Services services);
+
+/// Prepares the next statement of `sql` and binds `params` to it. Gives a null statement at the end.
+Statement prepare_next(Connection& connection, std::string_view& sql, const Options& params);
+
+/// Prepares `sql`, which must be one statement that gives rows and changes nothing.
+Statement prepare_query(Connection& connection, std::string_view sql, const Options& params);
+
+/// The names of a query's columns. Throws a mistake if two are the same.
+TextList column_names(const Statement& query);
+
+}  // namespace weir::sqlite

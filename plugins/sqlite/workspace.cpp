@@ -1,0 +1,149 @@
+#include "sqlite/workspace.hpp"
+
+#include <fmt/format.h>
+
+#include "sqlite/query.hpp"
+#include "tables/columns.hpp"
+#include "tables/names.hpp"
+
+namespace weir::sqlite {
+namespace {
+
+/// A decimal's column is REAL, since NUMERIC would hold 5.00 as an integer, and half of that is 2.
+const char* affinity_for(const Type& type) {
+  switch (type.kind()) {
+    case Kind::Bool:
+    case Kind::Int:
+      return "INTEGER";
+    case Kind::Decimal:
+      return type.scale() == 0 ? "NUMERIC" : "REAL";
+    case Kind::Float:
+      return "REAL";
+    case Kind::Binary:
+      return "BLOB";
+    default:
+      return "TEXT";
+  }
+}
+
+/// While one of these lives, it lists the columns of one table that prepared statements read.
+class ReadColumns {
+ public:
+  ReadColumns(sqlite3* handle, std::string table) : handle_(handle), table_(std::move(table)) {
+    sqlite3_set_authorizer(handle, note, this);
+  }
+  ReadColumns(const ReadColumns&) = delete;
+  ReadColumns& operator=(const ReadColumns&) = delete;
+  ~ReadColumns() { sqlite3_set_authorizer(handle_, nullptr, nullptr); }
+
+  TextList names;
+
+ private:
+  static int note(void* context, int action, const char* table, const char* column, const char* /*database*/,
+                  const char* /*view*/) noexcept {
+    auto& self = *static_cast<ReadColumns*>(context);
+    if (action == SQLITE_READ && table == self.table_) self.names.emplace_back(column);
+    return SQLITE_OK;
+  }
+
+  sqlite3* handle_;
+  std::string table_;
+};
+
+}  // namespace
+
+Workspace::Workspace(std::vector<SideInput> inputs, Services services)
+    : services_(services), connection_({}, Access::Write, services) {
+  // Nothing here outlives the run, so one transaction that is never committed will do, with no journal.
+  for (const char* setting :
+       {"PRAGMA page_size = 16384", "PRAGMA cache_size = -16384", "PRAGMA journal_mode = OFF", "BEGIN"}) {
+    connection_.execute(setting);
+  }
+  for (auto& [name, schema] : inputs) create(tables_.emplace_back(Table{std::move(name), std::move(schema)}));
+}
+
+void Workspace::create(Table& table) {
+  if (TableInfo::find(connection_, table.name)) {
+    throw mistake("there is already a table " + quote(table.name)).in_option("with");
+  }
+  check_column_names(table.schema);
+  check_width(connection_, table.schema.size());
+  TextList columns;
+  for (const auto& [name, type] : table.schema) {
+    columns.push_back(fmt::format("{} {}({})", tables::sql_name(name), affinity_for(type), types_.size()));
+    table.rules.push_back({std::nullopt, affinity_of(affinity_for(type))});
+    types_.push_back(type);
+  }
+  if (columns.empty()) columns.emplace_back("empty");  // A table must have one.
+  connection_.execute(
+      fmt::format("CREATE TABLE {} ({})", tables::sql_name(table.name), fmt::join(columns, ", ")));
+  table.inserter.emplace(connection_, *TableInfo::find(connection_, table.name), names_of(table.schema));
+}
+
+Statement Workspace::prepare(const std::string& sql) try {
+  ReadColumns read(connection_.raw(), tables_.front().name);
+  Statement query = prepare_query(connection_, sql, services_.params());
+  // SQLite doesn't report the columns that these joins compare.
+  const std::string words = tables::fold_case(sql);
+  if (words.find("using") == std::string::npos && words.find("natural") == std::string::npos) {
+    read_ = std::move(read.names);
+    std::sort(read_->begin(), read_->end());
+  }
+  return query;
+} catch (Error& error) {
+  error.fault = Fault::Mistake;
+  if (error.hint.empty()) error.hint = hint_for(error.message);
+  throw;
+}
+
+std::string Workspace::hint_for(const std::string& message) const {
+  const bool of_table = message.starts_with("no such table: ");
+  if (!of_table && !message.starts_with("no such column: ")) return {};
+  TextList known;
+  for (const auto& table : tables_) {
+    const TextList names = of_table ? TextList{table.name} : names_of(table.schema);
+    known.insert(known.end(), names.begin(), names.end());
+  }
+  const std::string name = message.substr(message.find(": ") + 2);
+  return suggest(name.substr(name.rfind('.') + 1), known);
+}
+
+bool Workspace::reads(const std::string& column) const {
+  return !read_ || std::binary_search(read_->begin(), read_->end(), column);
+}
+
+std::optional<Type> Workspace::type_of(const Statement& query, int column) const {
+  const char* declared = sqlite3_column_decltype(query.raw(), column);
+  const char* open = declared ? std::strchr(declared, '(') : nullptr;
+  return open ? std::optional(types_.at(std::stoul(open + 1))) : std::nullopt;
+}
+
+void Workspace::insert(std::size_t table, const Chunk& chunk, TransformOutput& out) {
+  auto& [name, schema, rules, inserter] = tables_[table];
+  auto [records, bad] = encode_records(chunk, schema, rules);
+  if (!bad.empty()) {
+    std::vector<std::uint32_t> good;
+    for (std::uint32_t row = 0; row < chunk.rows; ++row) {
+      const auto found = bad.find(row);
+      found == bad.end() ? good.push_back(row) : out.reject(row, found->second);
+    }
+    records = take(records, good);
+  }
+  inserter->insert(records, [](std::size_t, const Error& why) { throw failure(why.message); });
+}
+
+std::vector<Storage> Workspace::try_out(Statement& query) {
+  for (const auto& table : tables_) {
+    const TextList ones(std::max<std::size_t>(1, table.schema.size()), "1");
+    connection_.execute(
+        fmt::format("INSERT INTO {} VALUES ({})", tables::sql_name(table.name), fmt::join(ones, ",")));
+  }
+  constexpr int patience = 1'000'000;  // Instructions; a query can go on for ever.
+  sqlite3_progress_handler(connection_.raw(), patience, [](void*) { return 1; }, nullptr);
+  std::vector<Storage> storages(static_cast<std::size_t>(query.columns()), Storage::Null);
+  if (sqlite3_step(query.raw()) != SQLITE_ROW) return storages;
+  for (int column = 0; column < query.columns(); ++column) storages[column] = query.value(column).storage;
+  return storages;
+}
+
+}  // namespace weir::sqlite
