@@ -1,8 +1,7 @@
 #include "sqlite/query.hpp"
 
-#include <unordered_set>
-
 #include "values/number_text.hpp"
+#include "values/unique_names.hpp"
 #include "values/value_text.hpp"
 
 namespace weir::sqlite {
@@ -163,17 +162,14 @@ Statement prepare_query(Connection& connection, std::string_view sql, const Opti
 }
 
 TextList column_names(const Statement& query) {
-  TextList names;
-  std::unordered_set<std::string> seen;
+  Schema columns;
   for (int column = 0; column < query.columns(); ++column) {
     const char* name = sqlite3_column_name(query.raw(), column);
     if (!name) throw std::bad_alloc();
-    if (!seen.insert(names.emplace_back(name)).second) {
-      throw mistake("the query gives two columns named " + quote(name))
-          .with_hint("AS gives one of them another name");
-    }
+    columns.push_back({name, {}});
   }
-  return names;
+  rename_repeats(columns);
+  return names_of(columns);
 }
 
 }  // namespace weir::sqlite

@@ -14,7 +14,7 @@ Statement prepare_next(Connection& connection, std::string_view& sql, const Opti
 /// Prepares `sql`, which must be one statement that gives rows and changes nothing.
 Statement prepare_query(Connection& connection, std::string_view sql, const Options& params);
 
-/// The names of a query's columns. Throws a mistake if two are the same.
+/// The names of a query's columns. One that repeats becomes `name_2`.
 TextList column_names(const Statement& query);
 
 }  // namespace weir::sqlite

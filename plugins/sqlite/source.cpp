@@ -74,7 +74,7 @@ SqliteSource::SqliteSource(const Options& options, SourceSetup& setup)
   if (!connection_->is_lent()) connection_->execute("BEGIN");
   const auto sql = options.find<std::string>("query");
   query_ = sql ? for_option("query", [&] { return prepare_own_query(*sql); }) : prepare_table(options, setup);
-  names_ = for_option("query", [&] { return column_names(query_); });
+  names_ = column_names(query_);
   find_types(TypeOptions(options));
   for (std::size_t i = 0; i < names_.size(); ++i) setup.add_column(names_[i], readings_[i].type);
 }

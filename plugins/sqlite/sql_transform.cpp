@@ -58,10 +58,8 @@ void SqlTransform::check(const Options& options, Services services) {
 
 SqlTransform::SqlTransform(const Options& options, Setup& setup)
     : services_(setup.services()), workspace_(inputs_of(setup), services_) {
-  for_option("query", [&] {
-    query_ = workspace_.prepare(options.get<std::string>("query"));
-    names_ = column_names(query_);
-  });
+  for_option("query", [&] { query_ = workspace_.prepare(options.get<std::string>("query")); });
+  names_ = column_names(query_);
   const TypeOptions types(options);
   const auto given = types.match(names_);
   Schema schema;

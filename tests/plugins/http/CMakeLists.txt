@@ -1,0 +1,1 @@
+weir_python_test(http test_http.py)

@@ -1,0 +1,6 @@
+find_package(SQLite3 REQUIRED)
+weir_test(sqlite_lent SOURCES lent_test.cpp LINK weir::core SQLite::SQLite3)
+weir_python_test(sqlite_destination test_destination.py)
+weir_python_test(sqlite_transactions test_transactions.py)
+weir_python_test(sqlite_queries test_queries.py)
+weir_python_test(kills test_kills.py)
