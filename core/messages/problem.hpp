@@ -32,7 +32,8 @@ struct Problems : std::exception {
       add(std::move(error), place, subject);
     } catch (Problems& thrown) {
       for (auto& problem : thrown.all) {
-        add(std::move(problem.error), problem.place, problem.subject.empty() ? subject : problem.subject);
+        if (problem.subject.empty()) problem.subject = subject;
+        all.push_back(std::move(problem));
       }
     }
     return false;
