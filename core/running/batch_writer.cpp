@@ -43,6 +43,7 @@ template <class Call>
 bool BatchWriter::hand_over(Call call) {
   const bool first_is_fatal = lane_.traffic().session.context.rejects.empty();
   Refusals refused(batcher_.rows(), first_is_fatal);
+  bool has_refused = false;
   const bool done = lane_.attempt(node_, [&] {
     try {
       call(*node_.instance, refused.get());
@@ -54,10 +55,13 @@ bool BatchWriter::hand_over(Call call) {
           std::ranges::upper_bound(held_, row, {}, [](const auto& piece) { return piece.first; });
       if (after == held_.begin()) throw bug("it rejected a row late, without having said that it would");
       const auto& [first, rows] = *std::prev(after);
+      has_refused = true;
       --report_.rows_out;
       lane_.sink().take(lane_.bad_row(node_, std::move(why), node_.input, rows, row - first));
     }
   });
+  // After a fatal refusal the destination is fit only to abort.
+  if (first_is_fatal && has_refused) batcher_.start_next();
   return done && lane_.traffic().wants_input(node_);
 }
 

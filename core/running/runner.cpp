@@ -122,7 +122,7 @@ void Runner::halt() {
 }
 
 void Runner::handle(ChunkEnd /*end*/) {
-  if (failure_) halt();
+  if (failure_) end_search();
 }
 
 void Runner::handle(const Tally& tally) {
@@ -150,7 +150,7 @@ void Runner::handle(const Encoded& encoded) {
 
 void Runner::handle(BadRow& bad) {
   Node& node = *bad.node;
-  if (!traffic_.wants_input(node)) return;
+  if (!traffic_.wants_input(node) && !is_ending_) return;
   if (!rejects_.are_kept()) return note_fatal(std::move(bad));
   ++steps_[node.index].rows_rejected;
   rejects_.add(bad);
@@ -167,7 +167,17 @@ void Runner::note_fatal(BadRow bad) {
     failure_step_ = node.index;
     failure_ = fatal_bad_row(std::move(bad));
   }
-  if (node.role() == Role::Source) halt();
+  if (node.role() == Role::Source) end_search();
+}
+
+/// A database may hold an earlier bad row in a batch that it has not looked at yet. All of it will be taken
+/// back.
+void Runner::end_search() {
+  is_ending_ = true;
+  for (const Node* node : plan_.destinations()) {
+    if (node->terms.rejects_late && !node->terms.store.empty()) writers_[node->index]->end_batch();
+  }
+  halt();
 }
 
 void Runner::stop_with_all_below(Node& node) {

@@ -45,6 +45,7 @@ class Runner : Sink {
   void handle(const SourceRows& read);
 
   void note_fatal(BadRow bad);
+  [[noreturn]] void end_search();
   void stop_with_all_below(Node& node);
   bool is_before_failure(const Origin& origin) const { return !failure_ || origin.precedes(failure_origin_); }
   bool is_past_failure(const Origin& origin) const {
@@ -68,6 +69,7 @@ class Runner : Sink {
   std::optional<Problem> failure_;
   Origin failure_origin_;
   std::size_t failure_step_ = 0;
+  bool is_ending_ = false;
   std::size_t tallies_since_failure_ = 0;
 
   std::optional<CommitEvery> every_;

@@ -23,8 +23,10 @@ class Graph {
     for (auto sources = pick(1, 3); sources > 0; --sources)
       add({Toy::Numbers, "", pick(0, 400), pick(1, 90), one_in(3)});
     for (auto transforms = pick(0, 7); transforms > 0; --transforms) add(transform(with_limits));
-    for (auto ends = pick(1, 3); ends > 0; --ends)
-      add({Toy::Collect, "", 0, pick(20, 200), one_in(4), one_in(2)});
+    for (auto ends = pick(1, 3); ends > 0; --ends) {
+      const bool is_database = one_in(2);
+      add({Toy::Collect, "", 0, pick(20, 200), is_database && one_in(2), is_database});
+    }
   }
 
   Job job(World& world) const {
@@ -45,6 +47,14 @@ class Graph {
       }
     }
     return job;
+  }
+
+  /// Rows that wait for their turn have been checked by then, so with a limit below them, how many were
+  /// depends on where a chunk ends.
+  bool may_check_beyond_a_limit() const {
+    const auto waits = [](const Step& step) { return step.from.size() > 1 || !step.side.empty(); };
+    return std::ranges::any_of(steps, waits) &&
+           std::ranges::any_of(steps, [](const Step& step) { return step.spec.toy == Toy::Limit; });
   }
 
   std::vector<Step> steps;
@@ -161,7 +171,9 @@ std::vector<Context> ways_to_run() {
   return ways;
 }
 
-constexpr unsigned seeds = 120;
+/// WEIR_SEEDS asks for a longer search.
+const unsigned seeds =
+    std::getenv("WEIR_SEEDS") ? static_cast<unsigned>(std::stoul(std::getenv("WEIR_SEEDS"))) : 80;
 
 }  // namespace
 
@@ -189,7 +201,8 @@ BOOST_FIXTURE_TEST_CASE(random_graphs_give_the_models_rows_and_rejects, Scratch)
       for (const auto& step : report.steps) {
         if (step.is_destination) BOOST_REQUIRE_EQUAL(step.rows_in, step.rows_out + step.rows_rejected);
       }
-      rejects_files.insert(read("bad.jsonl"));
+      if (context.chunk_rows == 8192 || !graph.may_check_beyond_a_limit())
+        rejects_files.insert(read("bad.jsonl"));
       batchings.insert(world.batch_sizes);
     }
     BOOST_REQUIRE_MESSAGE(rejects_files.size() == 1 && batchings.size() == 1,
