@@ -93,9 +93,15 @@ JsonSlot::JsonSlot(Builder& target, const Need* need, const JsonSlot* outer, std
         children.emplace_back(target.child(i), need ? &need->children[i] : nullptr, this, fields[i].name);
     if (kind == Kind::List) break;
     keys.add(child.name);
-    if (child.use == Use::None) continue;
-    ++wanted_children;
-    width += child.width;
+    if (child.use != Use::None) width += child.width;
+  }
+}
+
+void JsonSlot::pad(bool spare_empty) const {
+  for (const auto& child : children) {
+    if (child.use == Use::None || (spare_empty && child.builder->size() == 0)) continue;
+    if (kind == Kind::Struct) child.builder->pad_to(builder->size());
+    child.pad(spare_empty);
   }
 }
 
@@ -199,39 +205,34 @@ void JsonFiller::fill_list(JsonSlot& slot, JsonValue array) {
 }
 
 [[gnu::always_inline]] inline void JsonFiller::fill_member(JsonSlot& slot, std::size_t index,
-                                                           std::string_view key, JsonValue value,
-                                                           std::size_t& filled) {
+                                                           std::string_view key, JsonValue value) {
   if (index == JsonKeys::none) return stray(slot, key, value);
   JsonSlot& child = slot.children[index];
   if (child.use == Use::None) return skip(value);
-  if (child.builder->size() > slot.builder->size()) throw RepeatedKey();
+  if (const std::size_t row = slot.builder->size(); child.builder->size() != row) [[unlikely]] {
+    if (child.builder->size() > row) throw RepeatedKey();
+    child.builder->pad_to(row);
+  }
   fill_usual(child, value);
-  ++filled;
+}
+
+inline void JsonFiller::end_struct(JsonSlot& slot) {
+  slot.builder->end_struct();
+  cells += slot.width;
 }
 
 void JsonFiller::fill_struct(JsonSlot& slot, JsonValue object) {
   std::size_t index = JsonKeys::none;
-  std::size_t filled = 0;
   parser.each_member(object, [&](std::string_view key, JsonValue value) {
     index = slot.keys.find(key, index);
-    fill_member(slot, index, key, value, filled);
+    fill_member(slot, index, key, value);
   });
-  end_struct(slot, filled);
+  end_struct(slot);
 }
 
 void JsonFiller::fill_as_member(JsonSlot& slot, std::string_view key, JsonValue value) {
-  std::size_t filled = 0;
-  fill_member(slot, slot.keys.find(key), key, value, filled);
-  end_struct(slot, filled);
-}
-
-inline void JsonFiller::end_struct(JsonSlot& slot, std::size_t filled) {
-  slot.builder->end_struct();
-  cells += slot.width;
-  if (filled == slot.wanted_children) return;
-  for (auto& child : slot.children) {
-    if (child.use != Use::None) child.builder->pad_to(slot.builder->size());
-  }
+  fill_member(slot, slot.keys.find(key), key, value);
+  end_struct(slot);
 }
 
 void JsonFiller::misfit(JsonSlot& slot, JsonValue value) {

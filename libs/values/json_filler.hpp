@@ -11,6 +11,9 @@
 namespace weir {
 
 /// A Builder, and how to fill it. Slots form a tree, as the builders do, and must stay where they are made.
+///
+/// A field that an object lacks is left short until its next value comes, or until pad() is called. In sparse
+/// records that spares a visit to every builder for every row.
 struct JsonSlot {
   /// A null `need` means that everything is used.
   JsonSlot(Builder& target, const Need* need, const JsonSlot* outer = nullptr, std::string_view key = {});
@@ -18,9 +21,12 @@ struct JsonSlot {
   /// Such as `items[].price`.
   std::string path() const;
 
+  /// Adds the nulls that the structs' fields are short of. With `spare_empty`, one with no value stays empty.
+  void pad(bool spare_empty) const;
+
   Builder* builder;
   Kind kind;
-  Use use;  // A struct's field that has none is left shorter than the struct.
+  Use use;  // A struct's field that has none gets no value.
   /// Whether a value may change its JSON kind to fit, as "2025-03-04" does for a date and 7 for text. It is
   /// what a user who declares a type asks for. This holds for the slots inside too.
   bool converts = false;
@@ -28,7 +34,6 @@ struct JsonSlot {
   std::string_view name;
   JsonKeys keys;
   std::vector<JsonSlot> children;
-  std::size_t wanted_children = 0;
   std::size_t width = 1;  // The count of builders that one value, even a null, adds to.
 };
 
@@ -67,9 +72,8 @@ class JsonFiller {
 
   void fill_usual(JsonSlot& slot, JsonValue value);
   void fill_struct(JsonSlot& slot, JsonValue object);
-  void fill_member(JsonSlot& slot, std::size_t index, std::string_view key, JsonValue value,
-                   std::size_t& filled);
-  void end_struct(JsonSlot& slot, std::size_t filled);
+  void fill_member(JsonSlot& slot, std::size_t index, std::string_view key, JsonValue value);
+  void end_struct(JsonSlot& slot);
   void fill_list(JsonSlot& slot, JsonValue array);
   void fill_other(JsonSlot& slot, JsonValue value);
   void skip(JsonValue value);

@@ -22,6 +22,7 @@ std::optional<Error> JsonAppender::append(std::string_view text) {
   state.padded.append(text);
   auto error = state.filler.append(*state.slot.builder, zero_padded(state.padded), false,
                                    [&](JsonValue value) { state.filler.fill(state.slot, value); });
+  state.slot.pad(false);
   if (!error) return std::nullopt;
   // The place that the error has is within the value, and the caller knows the value's own.
   const std::string place = error->column.empty() ? "" : "in " + quote(error->column) + ", ";

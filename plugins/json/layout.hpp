@@ -20,7 +20,8 @@ class Layout {
   virtual std::string hint_for_malformed() const { return {}; }
 };
 
-/// Each line that is not blank is a record or, with a pointer, a document.
+/// Each line that is not blank is a record. With a pointer, or where it is an array of objects, it is a
+/// document.
 std::unique_ptr<Layout> line_layout(std::optional<Pointer> pointer);
 
 /// Any number of documents, one after another.

@@ -8,6 +8,13 @@ namespace {
 
 bool is_blank(std::string_view line) { return std::all_of(line.begin(), line.end(), is_json_space); }
 
+bool is_array_of_objects(std::string_view line) {
+  const auto first = std::find_if_not(line.begin(), line.end(), is_json_space);
+  if (first == line.end() || *first != '[') return false;
+  const auto second = std::find_if_not(first + 1, line.end(), is_json_space);
+  return second != line.end() && *second == '{';
+}
+
 class Lines {
  public:
   explicit Lines(std::string_view text) : text_(text), feed_(find('\n')), return_(find('\r')) {}
@@ -81,7 +88,11 @@ class LineLayout : public Layout {
     for (Lines lines(block.bytes); !lines.ended(); ++number) {
       const std::string_view line = lines.next();
       if (is_blank(line)) continue;
-      pointer_ ? add_document(line, number, records) : void(records.push_back({line, number}));
+      if (pointer_ || is_array_of_objects(line)) {
+        add_document(line, number, records);
+      } else {
+        records.push_back({line, number});
+      }
     }
     return records;
   }
@@ -95,7 +106,7 @@ class LineLayout : public Layout {
   void add_document(std::string_view line, std::uint64_t number, std::vector<Record>& records) const {
     const std::size_t before = records.size();
     try {
-      RecordFinder finder(*pointer_);
+      RecordFinder finder(pointer_ ? *pointer_ : top_);
       JsonCursor cursor{line, true, number};
       while (auto record = finder.next(cursor)) records.push_back(std::move(*record));
       finder.finish(number);
@@ -106,6 +117,7 @@ class LineLayout : public Layout {
   }
 
   std::optional<Pointer> pointer_;
+  Pointer top_;
 };
 
 }  // namespace

@@ -31,15 +31,13 @@ void need_containers(Need& need, const Type& type) {
     need_containers(need.children[i], type.fields()[i].type);
 }
 
-/// Puts nulls in place of the fields that were left short because nobody needs them.
-Column with_unneeded(Column column, const JsonSlot& slot) {
-  if (slot.children.empty()) return column;
+/// Puts shared nulls in place of the fields that were left short, having no value or no use.
+Column completed(Column column) {
+  if (!column.type().is_nested()) return column;
   Column::Layout layout = column.layout();
-  for (std::size_t i = 0; i < slot.children.size(); ++i) {
-    Column& child = layout.children[i];
-    const std::size_t size = slot.kind == Kind::List ? child.size() : column.size();
-    child = slot.children[i].use == Use::None ? Column::nulls(child.type(), size)
-                                              : with_unneeded(std::move(child), slot.children[i]);
+  for (auto& child : layout.children) {
+    const bool is_short = layout.type.kind() == Kind::Struct && child.size() < layout.size;
+    child = is_short ? Column::nulls(child.type(), layout.size) : completed(std::move(child));
   }
   return Column(std::move(layout));
 }
@@ -146,7 +144,8 @@ class RecordReader::Rows {
 
   void flush(const Origin& origin, SourceOutput& out) {
     if (size() == 0) return;
-    Chunk chunk{size(), with_unneeded(builder_.finish(), slot_).children()};
+    slot_.pad(true);
+    Chunk chunk{size(), completed(builder_.finish()).children()};
     if (reader_.columns_.extra) {
       extra_.pad_to(size());
       chunk.columns.push_back(extra_.finish());

@@ -82,6 +82,9 @@ class Values(JsonCase):
         self.assertEqual(self.read_with('[1, {"a": 2}] 3', source="json"),
                          [{"value": 1, "a": None}, {"value": None, "a": 2}, {"value": 3, "a": None}])
 
+    def test_a_line_that_is_an_array_of_objects_is_its_records(self):
+        self.assertEqual(self.read_with(lines([{"a": 1}, {"a": 2}], {"a": 3})), [{"a": 1}, {"a": 2}, {"a": 3}])
+
     def test_a_repeated_key_is_noted_once(self):
         rows = self.read_with(lines({"a": 1}, '{"a": 2, "a": 3}', '{"a": 4, "a": 5}'), says=["line 2", '"a"'])
         self.assertEqual(rows, [{"a": 1}, {"a": 3}, {"a": 5}])
