@@ -94,7 +94,7 @@ CURLcode Client::transfer() {
   return CURLE_ABORTED_BY_CALLBACK;
 }
 
-Reply Client::post(std::string_view body) {
+Reply Client::post(const Buffer& body) {
   reply_.text.clear();
   reply_.started = false;
   error_.front() = '\0';

@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 
 #include <array>
+#include <weir/buffer.hpp>
 #include <weir/services.hpp>
 
 #include "http/endpoint.hpp"
@@ -27,7 +28,7 @@ class Client {
   Client& operator=(const Client&) = delete;
 
   /// Makes exactly one request, and follows no redirect. Gives up if the run is cancelled.
-  Reply post(std::string_view body);
+  Reply post(const Buffer& body);
 
  private:
   template <class T>

@@ -101,7 +101,7 @@ void HttpDestination::end_batch(BadRows& /*bad*/) {
 void HttpDestination::send() {
   Seconds pause = first_pause;
   for (std::int64_t attempts = 1;; ++attempts) {
-    const Reply reply = client_->post(body_.view());
+    const Reply reply = client_->post(body_);
     body_in_doubt_ = body_in_doubt_ || is_in_doubt(reply);
     if (is_accepted(reply) || body_in_doubt_) services_.published();
     if (is_accepted(reply)) return;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <climits>
-
 namespace weir::sqlite {
 
 static_assert(static_cast<int>(Storage::Integer) == SQLITE_INTEGER &&
@@ -92,8 +90,8 @@ bool Connection::keep_waiting(int attempts) {
 std::optional<Statement> Connection::try_prepare(std::string_view& sql) {
   sqlite3_stmt* handle = nullptr;
   const char* rest = nullptr;
-  const int size = static_cast<int>(std::min<std::size_t>(sql.size(), INT_MAX));
-  if (sqlite3_prepare_v2(handle_, sql.data(), size, &handle, &rest) != SQLITE_OK) return std::nullopt;
+  if (sqlite3_prepare_v2(handle_, sql.data(), static_cast<int>(sql.size()), &handle, &rest) != SQLITE_OK)
+    return std::nullopt;
   sql.remove_prefix(static_cast<std::size_t>(rest - sql.data()));
   return Statement(*this, handle);
 }

@@ -23,7 +23,9 @@ bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || k
 bool looks_numeric(std::string_view text) {
   std::size_t at = 0;
   const auto take = [&](std::string_view set) {
-    return at < text.size() && set.find(text[at]) != std::string_view::npos && ++at;
+    const bool found = at < text.size() && set.find(text[at]) != std::string_view::npos;
+    if (found) ++at;
+    return found;
   };
   const auto take_all = [&](std::string_view set) {
     const std::size_t start = at;

@@ -84,12 +84,12 @@ void empty_tables(Connection& connection, const TextList& names) {
   if (names.empty()) return;
   for (const auto& name : names) check_no_cascade(connection, name, names);
   const KeysWaived waived(connection);
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    const auto table = TableInfo::find(connection, *name);
+  for (const auto& name : TextList(names.rbegin(), names.rend())) {
+    const auto table = TableInfo::find(connection, name);
     if (!table) continue;
     connection.execute("DELETE FROM " + table->sql());
     if (connection.integer("SELECT 1 FROM " + table->sql()) == 0) continue;
-    throw failure("a trigger keeps \"replace\" from deleting the rows of " + quote(*name))
+    throw failure("a trigger keeps \"replace\" from deleting the rows of " + quote(name))
         .in_file(connection.name());
   }
 }

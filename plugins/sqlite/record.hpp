@@ -20,8 +20,12 @@ struct Value {
 
   static Value of(std::int64_t integer) { return {Storage::Integer, integer}; }
   static Value of(double real) { return {Storage::Real, std::bit_cast<std::int64_t>(real)}; }
-  static Value text(std::string_view bytes) { return {Storage::Text, std::ssize(bytes), bytes.data()}; }
-  static Value blob(std::string_view bytes) { return {Storage::Blob, std::ssize(bytes), bytes.data()}; }
+  static Value text(std::string_view bytes) {
+    return {Storage::Text, static_cast<std::int64_t>(bytes.size()), bytes.data()};
+  }
+  static Value blob(std::string_view bytes) {
+    return {Storage::Blob, static_cast<std::int64_t>(bytes.size()), bytes.data()};
+  }
 
   bool has_bytes() const { return storage == Storage::Text || storage == Storage::Blob; }
   std::int64_t integer() const { return word; }

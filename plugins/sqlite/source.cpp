@@ -99,7 +99,8 @@ Statement SqliteSource::prepare_table(const Options& options, SourceSetup& setup
         .with_hint(suggest(*name, TableNames(*connection_).with_views));
   }
   can_rewind_ = !table->is_view && !connection_->is_lent();
-  return connection_->prepare("SELECT * FROM " + table->sql());
+  // An index that happens to hold every column would give the rows in its own order.
+  return connection_->prepare("SELECT * FROM " + table->sql() + " NOT INDEXED");
 }
 
 Statement SqliteSource::prepare_own_query(const std::string& sql) {

@@ -44,6 +44,13 @@ class Source(SqliteCase):
         self.weir("copy", "out.db", "out.jsonl", status=1, says=["record 3", "UTF-8"])
         self.weir("copy", "out.db", "out.jsonl", "--select", "n")
 
+    def test_tables_and_views_keep_their_order(self):
+        self.script("create table t (a, b, unique (b, a)); insert into t values (1, 2), (2, 1);"
+                    "create view v as select * from t order by a")
+        for flags in ([], ["-i", "table=V"]):
+            self.weir("copy", "out.db", "out.jsonl", *flags)
+            self.assertEqual(self.read_rows("out.jsonl"), [{"a": 1, "b": 2}, {"a": 2, "b": 1}])
+
     def test_parameters_are_values(self):
         self.script("create table t (n)")
         params = {"s": "x'; drop table t; --", "i": 3, "f": 2.0, "b": True}
