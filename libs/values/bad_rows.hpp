@@ -10,33 +10,45 @@ struct Refusal {
   Error why;
 };
 
-/// Puts `bad` in row order, and keeps the first that was found for each row.
-inline void keep_first_of_each_row(std::vector<Refusal>& bad) {
-  std::stable_sort(bad.begin(), bad.end(), [](const auto& a, const auto& b) { return a.row < b.row; });
-  bad.erase(std::unique(bad.begin(), bad.end(), [](const auto& a, const auto& b) { return a.row == b.row; }),
-            bad.end());
-}
-
-/// Rejects `bad`, which are in row order, and emits the given rows of `chunk`, which is aligned with the
-/// input. Rows and rejects leave in the input's order, so that a `limit` below never sees a later row fail.
-inline void emit_around(TransformOutput& out, const Chunk& chunk, Rows rows, std::span<const Refusal> bad) {
-  for (const auto& [row, why] : bad) {
-    const Rows before(rows.begin(), std::lower_bound(rows.begin(), rows.end(), row));
-    if (!before.empty()) out.emit(take(chunk, before), before);
-    out.reject(row, why);
-    rows = rows.subspan(before.size());
-    if (!rows.empty() && rows.front() == row) rows = rows.subspan(1);
+/// What a transform has made of a run of its input's rows.
+struct Verdicts {
+  /// Every row goes to the first output, unless it is bad.
+  static Verdicts passing(Chunk chunk, std::vector<Refusal> bad) {
+    std::vector<std::uint32_t> rows(chunk.rows);
+    std::iota(rows.begin(), rows.end(), 0U);
+    Verdicts verdicts{std::move(chunk), {}, std::move(bad)};
+    verdicts.outputs.push_back(std::move(rows));
+    return verdicts;
   }
-  if (!rows.empty()) out.emit(take(chunk, rows), rows);
-}
 
-/// The same for all the rows of `chunk`, with `bad` in any order.
-inline void emit_all_but(TransformOutput& out, const Chunk& chunk, std::vector<Refusal> bad) {
-  if (bad.empty()) return out.emit_aligned(chunk);
-  keep_first_of_each_row(bad);
-  std::vector<std::uint32_t> rows(chunk.rows);
-  std::iota(rows.begin(), rows.end(), 0U);
-  emit_around(out, chunk, rows, bad);
+  Chunk chunk;                                      // A row for each of the run's.
+  std::vector<std::vector<std::uint32_t>> outputs;  // For each output, its rows, rising.
+  std::vector<Refusal> bad;                         // In any order. These go to no output.
+};
+
+/// Emits and rejects in the input's order, so that a `limit` below never sees a later row fail. A row is
+/// rejected once, for the reason found first. The run starts at row `first` of the input chunk.
+inline void deliver(TransformOutput& out, Verdicts verdicts, std::uint32_t first = 0) {
+  std::vector<Rows> waiting(verdicts.outputs.begin(), verdicts.outputs.end());
+  const auto emit_before = [&](std::uint32_t end) {
+    for (std::size_t i = 0; i < waiting.size(); ++i) {
+      const Rows rows(waiting[i].begin(), std::lower_bound(waiting[i].begin(), waiting[i].end(), end));
+      waiting[i] = waiting[i].subspan(rows.size());
+      if (!waiting[i].empty() && waiting[i].front() == end) waiting[i] = waiting[i].subspan(1);
+      if (rows.empty()) continue;
+      std::vector<std::uint32_t> shifted;
+      for (const auto row : first == 0 ? Rows() : rows) shifted.push_back(first + row);
+      out.emit(take(verdicts.chunk, rows), first == 0 ? rows : shifted, {i});
+    }
+  };
+  auto& bad = verdicts.bad;
+  std::stable_sort(bad.begin(), bad.end(), [](const auto& a, const auto& b) { return a.row < b.row; });
+  for (std::size_t i = 0; i < bad.size(); ++i) {
+    if (i > 0 && bad[i].row == bad[i - 1].row) continue;
+    emit_before(bad[i].row);
+    out.reject(first + bad[i].row, bad[i].why);
+  }
+  emit_before(no_row);
 }
 
 }  // namespace weir

@@ -38,9 +38,10 @@ Column relabelled(const Column& column, const Type& to) {
 
 Column from_json(const Column& column, const Type& to, Misfits& misfits) {
   Builder out(to);
+  JsonAppender appender(out);
   for (std::uint32_t row = 0; row < column.size(); ++row) {
     if (!column.is_null(row)) {
-      if (auto error = append_json(out, column.get<Text>(row)))
+      if (auto error = appender.append(column.get<Text>(row)))
         misfits.push_back({row, std::move(error->message)});
     }
     out.pad_to(row + 1);

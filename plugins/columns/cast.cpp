@@ -66,7 +66,7 @@ Flow Cast::process(const Chunk& chunk, TransformOutput& out) {
     if (use != Use::Used) continue;
     for (auto& [row, why] : misfits) bad.push_back({row, bad_row(std::move(why)).in_column(name)});
   }
-  emit_all_but(out, result, std::move(bad));
+  deliver(out, Verdicts::passing(std::move(result), std::move(bad)));
   return Flow::GoOn;
 }
 
