@@ -1,0 +1,202 @@
+// = <> < <= > >=, `is distinct from` and `in`.
+#include "expressions/coercion.hpp"
+#include "expressions/function.hpp"
+#include "expressions/key_set.hpp"
+#include "expressions/numbers.hpp"
+#include "expressions/operators.hpp"
+#include "expressions/ordering.hpp"
+#include "values/number_text.hpp"
+
+namespace weir::expressions {
+namespace {
+
+/// The orders for which a comparison is true.
+struct Relation {
+  static constexpr unsigned less = 1, equal = 2, greater = 4;
+  unsigned orders;
+
+  static Relation of(std::string_view symbol) {
+    const auto has = [&](char c, unsigned bit) { return symbol.find(c) == std::string_view::npos ? 0 : bit; };
+    return {symbol == "!=" ? less | greater : has('<', less) | has('=', equal) | has('>', greater)};
+  }
+  bool holds(int order) const { return ((orders >> (order + 1)) & 1U) != 0; }
+  bool is_equality() const { return holds(-1) == holds(1); }
+  Relation mirrored() const { return {(orders & equal) | (holds(-1) ? greater : 0) | (holds(1) ? less : 0)}; }
+};
+
+/// The rows that hold exactly `wanted`. Where that has up to 8 bytes, no branch depends on the data.
+Mask rows_equal_to(const Column& column, std::string_view wanted) {
+  const std::int32_t* offsets = column.offsets();
+  const char* bytes = column.layout().bytes;
+  const std::int32_t last_word = offsets[column.size()] - 8;
+  const std::size_t head = std::min<std::size_t>(wanted.size(), 8);
+  std::uint64_t wanted_word = 0;
+  std::uint64_t compared = 0;
+  std::copy_n(wanted.data(), head, reinterpret_cast<char*>(&wanted_word));
+  std::memset(&compared, 0xFF, head);
+  return Mask::where(column.size(), [&](std::size_t row) {
+    if (offsets[row] > last_word) return column.get<Text>(row) == wanted;
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes + offsets[row], sizeof word);
+    const auto length = static_cast<std::size_t>(offsets[row + 1] - offsets[row]);
+    const bool starts_alike = (((word & compared) ^ wanted_word) | (length ^ wanted.size())) == 0;
+    return wanted.size() <= 8 ? starts_alike : starts_alike && column.get<Text>(row) == wanted;
+  });
+}
+
+/// Its operands are of one type, or are two numbers of which the second is the float, if only one is.
+class Comparison : public Node {
+ public:
+  Comparison(Relation relation, Nodes operands, bool nulls_differ)
+      : Node(Kind::Bool, std::move(operands)), relation_(relation), nulls_differ_(nulls_differ) {}
+
+  Column evaluate(const Frame& frame) override {
+    const Column a = argument(0, frame);
+    const Column b = argument(1, frame);
+    const Mask holds = compare(frame.rows, a, b);
+    const Mask both = frame.valid_in(a) & frame.valid_in(b);
+    if (!nulls_differ_) return holds.as_column(both);
+    const Mask only_one = (frame.valid_in(a) | frame.valid_in(b)) - both;
+    return ((holds & both) | only_one).as_column(Mask(frame.rows, true));
+  }
+
+ private:
+  template <class A, class B = A, class Order>
+  Mask by(std::size_t rows, const Column& a, const Column& b, Order order_of) const {
+    return Mask::where(rows, [order_of, x = Operand<A>(a), y = Operand<B>(b), relation = relation_](
+                                 std::size_t row) { return relation.holds(order_of(x[row], y[row])); });
+  }
+
+  Mask compare(std::size_t rows, const Column& a, const Column& b) const {
+    const auto plain = [](auto x, auto y) { return order(x, y); };
+    if (a.kind() == Kind::Decimal || b.kind() == Kind::Decimal)
+      return compare_decimals(rows, as_decimals(a), b);
+    if (a.kind() == Kind::Float) return by<Float>(rows, a, b, plain);
+    if (b.kind() == Kind::Float) return by<Int, Float>(rows, a, b, plain);
+    if (a.kind() == Kind::Date) return by<Date>(rows, a, b, plain);
+    if (a.kind() == Kind::Int || is_time(a.kind())) return by<Int>(rows, a, b, plain);
+    if (a.type().has_bytes() && relation_.is_equality() && a.size() == rows && b.size() == 1) {
+      const Mask equal = rows_equal_to(a, b.get<Text>(0));
+      return relation_.holds(0) ? equal : ~equal;
+    }
+    return Mask::where(rows, [&](std::size_t row) {
+      return relation_.holds(order_values(a, row_in(a, row), b, row_in(b, row)));
+    });
+  }
+
+  Mask compare_decimals(std::size_t rows, const Column& a, const Column& b) const {
+    const int a_scale = a.type().scale();
+    const int b_scale = b.type().scale();
+    if (b.kind() == Kind::Float) {
+      return by<Decimal, Float>(rows, a, b, [=](Int128 x, double y) { return order(x, a_scale, y); });
+    }
+    const Column other = as_decimals(b);
+    if (a_scale == b_scale)
+      return by<Decimal>(rows, a, other, [](Int128 x, Int128 y) { return order(x, y); });
+    const Int128 factor = power_of_ten(std::abs(a_scale - b_scale));
+    const auto coarse_with_fine = [=](Int128 coarse, Int128 fine) {
+      Int128 scaled = 0;
+      return __builtin_mul_overflow(coarse, factor, &scaled) ? order(coarse, Int128{0}) : order(scaled, fine);
+    };
+    return by<Decimal>(rows, a, other, [=](Int128 x, Int128 y) {
+      return a_scale < b_scale ? coarse_with_fine(x, y) : -coarse_with_fine(y, x);
+    });
+  }
+
+  Relation relation_;
+  bool nulls_differ_;  // As in `is distinct from`, which is never null.
+};
+
+/// `value in (constants)`, each of the value's own type.
+class InSet : public Node {
+ public:
+  InSet(NodePtr value, const Nodes& constants) : Node(Kind::Bool, {std::move(value)}) {
+    for (const auto& member : constants) members_.insert(key_of(*member->constant(), 0));
+  }
+
+  Column evaluate(const Frame& frame) override {
+    const Column value = argument(0, frame);
+    const Mask found = Mask::where(frame.rows, [&](std::size_t row) {
+      return frame.live[row] && members_.find(key_of(value, row_in(value, row)));
+    });
+    return found.as_column(frame.valid_in(value));
+  }
+
+ private:
+  std::string_view key_of(const Column& column, std::size_t row) {
+    key_.clear();
+    append_key(key_, column, row);
+    return key_.view();
+  }
+
+  KeySet members_;
+  Buffer key_;
+};
+
+/// A constant in the very type of the values that it is compared with, where that changes no outcome.
+NodePtr in_type_of(const NodePtr& other, const NodePtr& value) {
+  const bool alike = is_number(other->kind()) ? is_number(value->kind())
+                     : is_time(other->kind()) ? is_time(value->kind())
+                                              : other->type() == value->type();
+  // Past 15 digits, a decimal and a float can convert to each other without being equal.
+  const bool unsure = (value->type().precision() > 15 && other->kind() == Kind::Float) ||
+                      (value->kind() == Kind::Float && other->kind() == Kind::Decimal);
+  return alike && !unsure ? constant_as(value, other->type()) : nullptr;
+}
+
+NodePtr compare(Relation relation, NodePtr a, NodePtr b, bool nulls_differ) {
+  check_comparable(a->type());
+  check_comparable(b->type());
+  a = adapted(a, b->type());
+  b = adapted(b, a->type());
+  const bool numbers = is_number(a->kind()) && is_number(b->kind());
+  if (!numbers && a->kind() != b->kind() && !(is_time(a->kind()) && is_time(b->kind()))) {
+    throw mistake(a->type().to_string() + " can't be compared with " + b->type().to_string())
+        .with_hint("text goes in single quotes, and cast(x as type) converts a value");
+  }
+  const auto mirror = [&] {
+    std::swap(a, b);
+    relation = relation.mirrored();
+  };
+  if (a->constant()) mirror();
+  if (NodePtr same = in_type_of(a, b)) b = same;
+  if (a->kind() == Kind::Float && b->kind() != Kind::Float) mirror();
+  Nodes operands{a, b};
+  if (!numbers) unify(operands);
+  return folded(std::make_shared<Comparison>(relation, std::move(operands), nulls_differ));
+}
+
+}  // namespace
+
+NodePtr comparison(std::string_view symbol, NodePtr a, NodePtr b) {
+  return compare(Relation::of(symbol), std::move(a), std::move(b), false);
+}
+
+NodePtr is_distinct(NodePtr a, NodePtr b) {
+  if (is_null_constant(b)) return is_not_null(std::move(a));
+  return compare(Relation::of("<>"), std::move(a), std::move(b), true);
+}
+
+NodePtr is_in(NodePtr value, const Nodes& candidates) {
+  if (candidates.size() == 1 && candidates.front()->kind() == Kind::List && value->kind() != Kind::List) {
+    return call("list_contains", {candidates.front(), std::move(value)});
+  }
+  check_comparable(value->type());
+  return sharing(std::move(value), [&](const NodePtr& shared) {
+    constexpr std::size_t few = 4;  // So many comparisons are faster than hashing.
+    Nodes members;
+    Nodes tests;
+    for (const auto& candidate : candidates) {
+      const bool may_hash = candidates.size() > few && !is_null_constant(candidate);
+      if (NodePtr member = may_hash ? in_type_of(shared, adapted(candidate, shared->type())) : nullptr) {
+        members.push_back(std::move(member));
+      } else {
+        tests.push_back(comparison("=", shared, candidate));
+      }
+    }
+    if (!members.empty()) tests.insert(tests.begin(), folded(std::make_shared<InSet>(shared, members)));
+    return any_of(std::move(tests));
+  });
+}
+
+}  // namespace weir::expressions

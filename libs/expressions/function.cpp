@@ -1,0 +1,156 @@
+#include "expressions/function.hpp"
+
+#include <fmt/core.h>
+
+#include "expressions/coercion.hpp"
+#include "expressions/functions/families.hpp"
+#include "expressions/numbers.hpp"
+#include "expressions/signature.hpp"
+
+namespace weir::expressions {
+
+class CallNode : public Node {
+ public:
+  CallNode(const Function& function, Call call)
+      : Node(std::move(call.result), std::move(call.args)),
+        kernel_(function.kernel),
+        takes_nulls_(call.takes_nulls) {}
+
+  Column evaluate(const Frame& frame) override {
+    Mask wanted = frame.live;
+    in_.columns_.clear();
+    for (const auto& arg : args()) {
+      in_.columns_.push_back(arg->evaluate(frame));
+      if (!takes_nulls_) wanted &= frame.valid_in(in_.columns_.back());
+    }
+    Builder out(type());
+    out.reserve(frame.rows);
+    for (const auto row : wanted.rows()) {
+      out.pad_to(row);
+      compute(frame, row, out);
+    }
+    out.pad_to(frame.rows);
+    in_.columns_.clear();
+    return out.finish();
+  }
+
+ private:
+  void compute(const Frame& frame, std::size_t row, Builder& out) {
+    in_.row_ = row;
+    const std::size_t before = out.memory();
+    try {
+      kernel_(in_, out);
+      check_value_size(out.memory() - before);
+    } catch (Error& error) {
+      if (error.fault != Fault::BadRow) throw;
+      out.truncate(row);
+      fail(frame, row, std::move(error));
+    }
+    frame.check_size(out.memory());
+  }
+
+  decltype(Function::kernel) kernel_;
+  bool takes_nulls_;
+  Arguments in_;
+};
+
+namespace {
+
+constexpr std::array all_families = {&choice_functions, &text_functions, &pattern_functions,
+                                     &number_functions, &time_functions, &json_functions,
+                                     &list_functions};
+
+constexpr std::array<std::string_view, 5> aggregates = {"sum", "count", "avg", "min", "max"};
+
+bool accepts(std::string_view kinds, Kind kind) {
+  const auto names = alternatives(kinds);
+  return std::any_of(names.begin(), names.end(), [&](std::string_view name) {
+    return name == "any" || name == kind_names[static_cast<std::size_t>(kind)] ||
+           (name == "number" && is_number(kind)) || (name == "time" && is_time(kind));
+  });
+}
+
+/// The type that a null or constant text takes, as an argument of these kinds.
+Type default_type(std::string_view kinds) {
+  const std::string_view first = alternatives(kinds).front();
+  if (first == "number") return Kind::Int;
+  if (first == "time") return Kind::Timestamp;
+  return first == "list" ? Type::list(Type::untyped()) : Type::parse(first);
+}
+
+NodePtr fitted(NodePtr arg, const Parameter& parameter, const Signature& signature) {
+  const std::string_view kinds = parameter.kinds;
+  if (kinds == "any") return arg;
+  if (kinds == "json") return cast(std::move(arg), Kind::Json);
+  if (arg->type().is_untyped() || !accepts(kinds, arg->kind())) arg = adapted(arg, default_type(kinds));
+  if (accepts(kinds, arg->kind())) return arg;
+  if (kinds == "float" && is_number(arg->kind())) return approximated(std::move(arg));
+  if (kinds == "int" && arg->kind() == Kind::Decimal && arg->type().scale() == 0) return cast(arg, Kind::Int);
+  throw mistake(fmt::format("{}() takes {} for \"{}\", not {}", signature.names.front(), kinds,
+                            parameter.name, arg->type().to_string()))
+      .with_hint("it is " + signature.to_string() + "\ncast(x as type) converts a value");
+}
+
+Type declared_result(std::string_view result, const Nodes& args) {
+  const std::string_view kind = result.substr(0, result.find('<'));
+  const bool is_type =
+      result != "list" && std::find(kind_names.begin(), kind_names.end(), kind) != kind_names.end();
+  return is_type ? Type::parse(result) : args.front()->type();
+}
+
+}  // namespace
+
+void check_value_size(std::size_t bytes) {
+  if (bytes > max_value_bytes) throw bad_row("the result would be larger than 256 MiB");
+}
+
+std::span<const Family* const> families() { return all_families; }
+
+const Function& find_function(std::string_view name) {
+  std::vector<std::string> known;
+  for (const Family* family : families()) {
+    for (const auto& function : family->functions) {
+      for (const auto candidate : names_in(function.signature)) {
+        if (candidate == name) return function;
+        known.emplace_back(candidate);
+      }
+    }
+  }
+  const bool is_aggregate = std::find(aggregates.begin(), aggregates.end(), name) != aggregates.end();
+  throw mistake("there is no function " + quote(name))
+      .with_hint(is_aggregate
+                     ? "an expression sees one row: use least(), greatest() or list_sum() within it, and "
+                       "the \"sql\" transform across rows"
+                     : suggest(name, known));
+}
+
+void check_argument_count(const Function& function, std::size_t count) {
+  const Signature signature(function.signature);
+  const auto& all = signature.parameters;
+  const bool too_few = count < all.size() && !all[count].optional;
+  const bool too_many = count > all.size() && (all.empty() || !all.back().repeats);
+  if (!too_few && !too_many) return;
+  throw mistake(
+      fmt::format("{}() is given too {} arguments", signature.names.front(), too_few ? "few" : "many"))
+      .with_hint("it is " + signature.to_string());
+}
+
+NodePtr call(std::string_view name, Nodes args, std::int64_t now) {
+  const Function& function = find_function(name);
+  const Signature signature(function.signature);
+  for (std::size_t i = 0; i < args.size(); ++i) {
+    args[i] = fitted(args[i], signature.parameters[std::min(i, signature.parameters.size() - 1)], signature);
+  }
+  Type result = declared_result(signature.result, args);
+  Call checked{signature.names.front(), std::move(args), std::move(result), now};
+  try {
+    if (function.prepare) function.prepare(checked);
+  } catch (Error& error) {
+    error.fault = Fault::Mistake;
+    throw;
+  }
+  if (checked.instead) return checked.instead;
+  return folded(std::make_shared<CallNode>(function, std::move(checked)));
+}
+
+}  // namespace weir::expressions

@@ -1,0 +1,90 @@
+#include "expressions/key_set.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace weir::expressions {
+namespace {
+
+constexpr std::size_t max_keys = 3'000'000'000;
+
+std::uint32_t hash_of(std::string_view key) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key));
+}
+
+/// The one pattern of bits for all the floats that equal this one.
+double canonical(double value) {
+  if (std::isnan(value)) return std::numeric_limits<double>::quiet_NaN();
+  return value == 0 ? 0 : value;
+}
+
+}  // namespace
+
+void append_key(Buffer& key, const Column& column, std::size_t row) {
+  key.push(column.is_null(row));
+  if (column.is_null(row)) return;
+  if (column.type().has_bytes()) {
+    key.push(static_cast<std::uint32_t>(column.range(row).size()));
+    return key.append(column.get<Binary>(row));
+  }
+  switch (column.kind()) {
+    case Kind::Bool:
+      return key.push(column.get<Bool>(row));
+    case Kind::Float:
+      return key.push(canonical(column.get<Float>(row)));
+    case Kind::Decimal:
+      return key.push(column.get<Decimal>(row));
+    case Kind::Date:
+      return key.push(column.get<Date>(row));
+    case Kind::List:
+      key.push(static_cast<std::uint32_t>(column.range(row).size()));
+      for (auto [i, end] = column.range(row); i < end; ++i) append_key(key, column.elements(), i);
+      return;
+    case Kind::Struct:
+      for (const auto& child : column.children()) append_key(key, child, row);
+      return;
+    default:
+      return key.push(column.get<Int>(row));
+  }
+}
+
+std::size_t KeySet::place_of(std::string_view key, std::uint32_t hash) const {
+  const std::size_t last = slots_.size() - 1;
+  for (std::size_t place = hash & last;; place = (place + 1) & last) {
+    const Slot slot = slots_[place];
+    if (slot.ordinal == 0) return place;
+    if (slot.hash != hash) continue;
+    const std::size_t begin = ends_[slot.ordinal - 1];
+    if (bytes_.view().substr(begin, ends_[slot.ordinal] - begin) == key) return place;
+  }
+}
+
+bool KeySet::insert(std::string_view key) {
+  const std::uint32_t hash = hash_of(key);
+  Slot& slot = slots_[place_of(key, hash)];
+  if (slot.ordinal != 0) return false;
+  if (size() == max_keys) throw failure("there are more than 3 billion different keys");
+  bytes_.append(key);
+  ends_.push_back(bytes_.size());
+  slot = {hash, static_cast<std::uint32_t>(size())};
+  if (size() * 4 > slots_.size() * 3) grow();
+  return true;
+}
+
+std::optional<std::uint32_t> KeySet::find(std::string_view key) const {
+  const Slot slot = slots_[place_of(key, hash_of(key))];
+  return slot.ordinal == 0 ? std::nullopt : std::optional(slot.ordinal - 1);
+}
+
+void KeySet::grow() {
+  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  const std::size_t last = slots_.size() - 1;
+  for (const Slot slot : old) {
+    if (slot.ordinal == 0) continue;
+    std::size_t place = slot.hash & last;
+    while (slots_[place].ordinal != 0) place = (place + 1) & last;
+    slots_[place] = slot;
+  }
+}
+
+}  // namespace weir::expressions
