@@ -1,0 +1,22 @@
+// The first rows.
+#pragma once
+
+#include <weir/description.hpp>
+#include <weir/transform.hpp>
+
+namespace weir::rows {
+
+class Limit : public Transform {
+ public:
+  static Description describe();
+  static void check(const Options& options, Services services);
+  Limit(const Options& options, Setup& setup);
+
+  void needs(std::span<const Needs> outputs, Needs& input) override;
+  Flow process(const Chunk& chunk, TransformOutput& out) override;
+
+ private:
+  std::uint64_t left_;
+};
+
+}  // namespace weir::rows

@@ -1,0 +1,11 @@
+#include <weir/plugin.hpp>
+
+#include "rows/conditions.hpp"
+#include "rows/dedupe.hpp"
+#include "rows/derive.hpp"
+#include "rows/limit.hpp"
+#include "rows/lookup.hpp"
+
+using namespace weir::rows;
+
+WEIR_PLUGIN("rows", WEIR_VERSION, Filter, Validate, Derive, Route, Dedupe, Limit, Lookup)

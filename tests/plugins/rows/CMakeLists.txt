@@ -1,0 +1,1 @@
+weir_python_test(rows rows_test.py)
