@@ -1,0 +1,1 @@
+weir_python_test(columns columns_test.py)
