@@ -30,6 +30,8 @@ Interpreter::Interpreter(Services services, std::string title, std::uint64_t max
       max_memory_(max_memory),
       state_(lua_newstate(allocate, this)) {
   if (!state_) throw out_of_memory();
+  // Nearly every object dies with its row.
+  lua_gc(state_.get(), LUA_GCGEN, 0, 0);
   // A coroutine starts with a copy of both of these.
   *static_cast<Interpreter**>(lua_getextraspace(state_.get())) = this;
   lua_sethook(state_.get(), watch, LUA_MASKCOUNT, instructions_between_polls);
