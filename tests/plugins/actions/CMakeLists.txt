@@ -1,0 +1,1 @@
+weir_python_test(actions test_actions.py)

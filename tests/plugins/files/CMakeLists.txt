@@ -1,0 +1,1 @@
+weir_python_test(files_plugin test_files.py)

@@ -1,0 +1,1 @@
+weir_python_test(lua test_lua.py)
