@@ -42,7 +42,6 @@ class Scan {
   void fail(Position position);
 
   Work work_;
-  std::vector<std::jthread> helpers_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -54,6 +53,8 @@ class Scan {
   bool has_records_ = false;
   std::exception_ptr error_;
   Position error_position_;
+
+  std::vector<std::jthread> helpers_;  // Only the first worker adds to these.
 };
 
 }  // namespace weir

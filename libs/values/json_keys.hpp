@@ -50,11 +50,11 @@ class JsonKeys {
     using is_transparent = void;
   };
 
-  /// Compares both ends, which covers keys of up to twice the Word's size.
+  /// Compares both ends of two keys of one size, which covers keys of up to twice the Word's size.
   template <class Word>
-  static bool same_ends(const char* a, const char* b, std::size_t size) {
-    const std::size_t last = size - sizeof(Word);
-    return std::memcmp(a, b, sizeof(Word)) == 0 && std::memcmp(a + last, b + last, sizeof(Word)) == 0;
+  static bool same_ends(std::string_view a, std::string_view b) {
+    const auto same_at = [&](std::size_t at) { return std::memcmp(&a[at], &b[at], sizeof(Word)) == 0; };
+    return same_at(0) && same_at(a.size() - sizeof(Word));
   }
 
   /// Most keys are short enough for a call of memcmp to cost more than the comparing.
@@ -62,9 +62,9 @@ class JsonKeys {
     const std::size_t size = a.size();
     if (size != b.size()) return false;
     if (size < 2 || size > 16) return a == b;
-    if (size >= 8) return same_ends<std::uint64_t>(a.data(), b.data(), size);
-    if (size >= 4) return same_ends<std::uint32_t>(a.data(), b.data(), size);
-    return same_ends<std::uint16_t>(a.data(), b.data(), size);
+    if (size >= 8) return same_ends<std::uint64_t>(a, b);
+    if (size >= 4) return same_ends<std::uint32_t>(a, b);
+    return same_ends<std::uint16_t>(a, b);
   }
 
   std::vector<Entry> entries_;

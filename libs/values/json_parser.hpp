@@ -75,7 +75,7 @@ class JsonParser {
   [[gnu::always_inline]] void each_element(JsonValue array, Read read) {
     if (array.depth >= max_json_depth) throw MalformedJson();
     for (auto element : checked(container_.get_array())) {
-      read(come_to(checked(std::move(element)), array.depth + 1));
+      read(come_to(checked(element), array.depth + 1));
     }
   }
 
@@ -84,7 +84,7 @@ class JsonParser {
   [[gnu::always_inline]] void each_member(JsonValue object, Read read) {
     if (object.depth >= max_json_depth) throw MalformedJson();
     for (auto member : checked(container_.get_object())) {
-      simdjson::ondemand::field field = checked(std::move(member));
+      simdjson::ondemand::field field = checked(member);
       const JsonValue value = come_to(field.value(), object.depth + 1);
       // Only a colon and spaces lie between the key's closing quote and the value.
       const char* end = value.start - 2;
@@ -125,7 +125,7 @@ class JsonParser {
   };
 
   template <class T>
-  [[gnu::always_inline]] static T checked(simdjson::simdjson_result<T>&& result) {
+  [[gnu::always_inline]] static T checked(simdjson::simdjson_result<T> result) {
     if (result.error() != simdjson::SUCCESS) throw MalformedJson();
     return std::move(result).value_unsafe();
   }
