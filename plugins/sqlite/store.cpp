@@ -63,7 +63,7 @@ void Store::open(Services services) {
   if (!any_index()) connection_->execute("PRAGMA page_size = 65536");
   define();
   roll_back();
-  if (any_index()) connection_->execute("PRAGMA cache_size = -32768");  // In KiB.
+  if (any_index()) connection_->execute("PRAGMA cache_size = -24576");  // In KiB.
 }
 
 void Store::define() {
