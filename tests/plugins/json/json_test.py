@@ -24,10 +24,10 @@ def lines(*records):
 class Generator:
     """Random JSON text whose values at one place tend to be of one kind, so that every type is inferred."""
 
-    SCALARS = [["true", "false"], ["0", "-7", "9223372036854775807"], ["1", "2.5", "-1e-7", "1.5E+300"],
-               ["1", "0.12345678901234567890123", "-123456789012.5"], ["5", "-123456789012345678901234567890"],
-               ["0.5", "9007199254740993"], ["1e400", "2"], ['""', r'"a\"\\\/\n\u0000"', r'"é\ud83d\ude00😀"'],
-               ["1", '"1"', "true", "[]", "{}"]]
+    SCALARS = [["true", "false"], ["0", "-7", "12345678", "9223372036854775807"], ["1e400", "2"],
+               ["1", "2.5", "0.000001", "123456.7", "-1e-7", "1.5E+300"], ["0.5", "9007199254740993"],
+               ["1", "0.12345678901234567890123", "-123456789012.5"], ["5", "-12345678901234567890123456"],
+               ['""', r'"a\"\\\/\n\u0000"', r'"é\ud83d\ude00😀"'], ["1", '"1"', "true", "[]", "{}"]]
     KEYS = ['"a"', '"A"', r'"\u0061"', '""', '"a.b"', r'"\"é"', '"a rather longer key than the rest"']
 
     def __init__(self, seed):
@@ -67,7 +67,8 @@ class Values(JsonCase):
             for source, content in layouts.items():
                 with self.subTest(seed=seed, source=source):
                     self.read_with(content, source=source, flags=["--threads", 1 + seed % 4])
-                    self.assertEqual([exact(line) for line in self.read("out.jsonl").split("\n")[:-1]], expected)
+                    written = self.read("out.jsonl").split("\n")[:-1]
+                    self.assertEqual([exact(line) for line in written], expected)
 
     def test_columns_stand_in_order_of_first_appearance_across_blocks_and_files(self):
         self.write("1.jsonl", lines(*[{"z": "x" * 100}] * 9000, {"y": 1, "z": "x"}))
@@ -83,17 +84,20 @@ class Values(JsonCase):
                          [{"value": 1, "a": None}, {"value": None, "a": 2}, {"value": 3, "a": None}])
 
     def test_a_line_that_is_an_array_of_objects_is_its_records(self):
-        self.assertEqual(self.read_with(lines([{"a": 1}, {"a": 2}], {"a": 3})), [{"a": 1}, {"a": 2}, {"a": 3}])
+        rows = [{"a": 1}, {"a": 2}, {"a": 3}]
+        self.assertEqual(self.read_with(lines(rows[:2], rows[2])), rows)
 
     def test_a_repeated_key_is_noted_once(self):
-        rows = self.read_with(lines({"a": 1}, '{"a": 2, "a": 3}', '{"a": 4, "a": 5}'), says=["line 2", '"a"'])
+        content = lines({"a": 1}, '{"a": 2, "a": 3}', '{"a": 4, "a": 5}')
+        rows = self.read_with(content, says=["line 2", '"a"'])
         self.assertEqual(rows, [{"a": 1}, {"a": 3}, {"a": 5}])
         self.assertEqual(self.notes.count("repeated"), 1)
-        self.read_with(lines({"a": 1}, '{"a": 2, "a": 3}'), infer=1, says=["line 2", "repeated"])
+        self.read_with(content, infer=1, says=["line 2", "repeated"])
 
     def test_declared_types_read_strings(self):
         row = {"on": "2025-03-04", "at": "2025-03-04T12:00:00+01:00", "raw": "AP8=", "x": "NaN", "zip": 713}
-        types = {"ON": "date", "at": "timestamptz", "raw": "binary", "x": "float", "zip": "text", "zap": "int"}
+        types = {"ON": "date", "at": "timestamptz", "raw": "binary", "x": "float", "zip": "text",
+                 "zap": "int"}
         self.assertEqual(self.read_with(lines(row), types=types, says=['"zap"', '"zip"']),
                          [row | {"at": "2025-03-04T11:00:00Z", "zip": "713", "zap": None}])
 
@@ -142,10 +146,11 @@ class BadRows(JsonCase):
         self.assertEqual(rows, [{"a_x": 1}, {"a_x": 2}])
 
     def test_extra_collects_unknown_keys_at_any_depth(self):
-        content = lines({"id": 1, "l": [{"a": 1}]}, {"id": 2, "l": [{"a": 2}, {"b": 3}], "rest": 4, "\0": 5}, 6)
+        content = lines({"l": [{"a": 1}]}, {"l": [{"a": 2}, {"b": 3}], "rest": 4, "\0": 5}, 6)
         rest = [None, {"l": [None, {"b": 3}], "rest": 4, "\0": 5}, {"value": 6}]
         for steps in ([], [{"transform": "select", "columns": ["rest"]}]):
-            self.assertEqual([row["rest"] for row in self.read_with(content, *steps, infer=1, extra="rest")], rest)
+            rows = self.read_with(content, *steps, infer=1, extra="rest")
+            self.assertEqual([row["rest"] for row in rows], rest)
 
     def test_a_map_is_refused_with_a_way_out(self):
         nested = lines(*({"id": i, "by_user": {f"u{i}": 1}} for i in range(50_001)))
@@ -153,8 +158,8 @@ class BadRows(JsonCase):
         self.assertEqual(self.read_with(nested, types={"by_user": "json"})[-1]["by_user"], {"u50000": 1})
         flat = lines({"id": 1} | {f"u{i}": i for i in range(50_001)})
         self.read_with(flat, status=1, says=["50000", '"extra"'])
-        self.assertEqual(len(self.read_with(flat, infer="none", types={"id": "int"}, extra="rest")[0]["rest"]),
-                         50_001)
+        rows = self.read_with(flat, infer="none", types={"id": "int"}, extra="rest")
+        self.assertEqual(len(rows[0]["rest"]), 50_001)
 
     def test_a_broken_document_fails_even_with_rejects(self):
         for content, words in [('{"data": [{"n": 1}]', "cut off"), ('{"date": []}', 'did you mean "date"')]:
@@ -167,7 +172,7 @@ class Endless(JsonCase):
     def test_each_document_is_handed_on_as_it_comes(self):
         self.write("job.json", json.dumps({"commit": {"rows": 1}, "steps": [
             {"source": "json", "path": "-", "at": "/data"}, {"destination": "jsonl", "path": "-"}]}))
-        run = self.start("run", "job.json", "--quiet", stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        run = self.start("run", "job.json", stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         for n, piece in enumerate([b'{"data": [{"n": 0}]}{"data": [{"n"', b': 1}, ', b'{"n": 2}]}']):
             run.stdin.write(piece)
             self.assertEqual(json.loads(run.stdout.readline()), {"n": n})
