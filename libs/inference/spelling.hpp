@@ -1,0 +1,40 @@
+// The options that say how values are spelt in a text format.
+#pragma once
+
+#include <weir/description.hpp>
+
+#include "inference/date_format.hpp"
+
+namespace weir {
+
+/// A value as it stands in the input, without quotes or escapes. It is null where its data() is.
+using TextCell = std::string_view;
+
+/// Cells of one column. Buffer::padding readable bytes follow each that is not null.
+using Cells = std::span<const TextCell>;
+
+inline bool is_null(TextCell cell) { return cell.data() == nullptr; }
+
+/// `text` without the spaces, no-break spaces, tabs and line ends around it.
+std::string_view trimmed(std::string_view text);
+
+struct Spelling {
+  /// Declares `null`, `trim`, `decimal`, `thousands` and `date_format`.
+  static void declare(Description& description);
+
+  Spelling() = default;
+  /// Throws a mistake, so it serves as a check too.
+  explicit Spelling(const Options& options);
+
+  /// Applies `trim` and `null`. Every cell goes through this before it is profiled or read.
+  TextCell clean(TextCell cell) const;
+  bool cleans() const { return trim || !nulls.empty(); }
+
+  TextList nulls;
+  bool trim = false;
+  char decimal = 0;    // 0 where the values must tell.
+  char thousands = 0;  // Likewise.
+  std::optional<DateFormat> date_format;
+};
+
+}  // namespace weir

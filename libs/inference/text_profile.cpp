@@ -1,0 +1,171 @@
+#include "inference/text_profile.hpp"
+
+#include "inference/short_number.hpp"
+#include "values/time_text.hpp"
+
+namespace weir {
+namespace {
+
+/// With more values than this that look like nothing, a column is text and not worth a note.
+constexpr std::uint64_t most_strangers = 1000;
+constexpr std::size_t longest_example = 128;
+
+/// Numbers that are written plainly and have the same readings.
+struct Tally {
+  std::uint64_t count = 0;
+  std::size_t first = 0;
+  NumberFacts facts;
+
+  void add(std::size_t index, std::size_t whole, std::size_t scale) {
+    first = count++ == 0 ? index : first;
+    facts.whole = std::max(facts.whole, static_cast<unsigned>(whole));
+    facts.least_scale = std::min(facts.least_scale, static_cast<unsigned>(scale));
+    facts.most_scale = std::max(facts.most_scale, static_cast<unsigned>(scale));
+  }
+};
+
+/// The counts of digits around the point, for a plain number that no type would change.
+std::optional<std::pair<std::size_t, std::size_t>> measure_long_number(TextCell cell) {
+  const auto numeral = cell.size() <= max_precision ? parse_numeral(cell) : std::nullopt;
+  if (!numeral || numeral->has_exponent || numeral->digits == 0 || !is_amount(cell, *numeral))
+    return std::nullopt;
+  if ((!numeral->has_point && numeral->whole.size() > 18) || !fits_float(*numeral)) return std::nullopt;
+  return std::pair(numeral->whole == "0" ? 0 : numeral->whole.size(), numeral->fraction.size());
+}
+
+bool needs_spelling(Kind kind) {
+  return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal || kind == Kind::Date ||
+         kind == Kind::Timestamp;
+}
+
+}  // namespace
+
+TextProfile::TextProfile(const Spelling& spelling, std::optional<Type> declared)
+    : spelling_(&spelling),
+      declared_(std::move(declared)),
+      settled_(declared_ && !needs_spelling(declared_->kind())) {}
+
+void TextProfile::add(TextCell cell, Origin origin, std::uint64_t line) {
+  if (settled_ || is_null(cell)) return;
+  const std::string_view text = trimmed(cell);
+  if (text.empty() && !cell.empty()) {
+    blanks_ = true;
+    return;
+  }
+  add(shape_of(text, *spelling_), 1, text, origin, line);
+}
+
+void TextProfile::add(Cells cells, Origin origin, std::span<const std::uint64_t> lines) {
+  // The first value picks a loop that is fast for its like. Any other value takes the general way.
+  const auto first = std::find_if_not(cells.begin(), cells.end(), is_null);
+  if (settled_ || first == cells.end()) return;
+  const std::string_view separators =
+      spelling_->date_format ? spelling_->date_format->separators() : std::string_view("//");
+  const auto unsigned_and = [](auto parse) {
+    return [parse](TextCell cell) { return digits::is_digit(*cell.data()) && parse(cell); };
+  };
+  if (separators.size() < 2 || separators.front() == '-') {  // `date_format` may read them too.
+    for (std::size_t i = 0; i < cells.size() && !settled_; ++i) add(cells[i], origin, lines[i]);
+  } else if (parse_date(*first)) {
+    add_all(reading::iso_date, unsigned_and(parse_date), cells, origin, lines);
+  } else if (parse_timestamp(*first)) {
+    add_all(reading::iso_time, unsigned_and(parse_timestamp), cells, origin, lines);
+  } else if (parse_timestamptz(*first)) {
+    const auto is_utc = [](TextCell cell) { return cell.ends_with('Z') && parse_timestamptz(cell); };
+    add_all(reading::utc_time | reading::offset_time, is_utc, cells, origin, lines);
+  } else if (parse_bool(*first)) {
+    add_all(
+        reading::boolean, [](TextCell cell) { return parse_bool(cell).has_value(); }, cells, origin, lines);
+  } else {
+    add_numbers(cells, origin, lines);
+  }
+}
+
+template <class Test>
+void TextProfile::add_all(Readings readings, Test test, Cells cells, Origin origin,
+                          std::span<const std::uint64_t> lines) {
+  std::uint64_t count = 0;
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (is_null(cells[i])) continue;
+    if (test(cells[i])) {
+      first = count++ == 0 ? i : first;
+    } else {
+      add(cells[i], origin, lines[i]);
+    }
+  }
+  if (count > 0) add({readings}, count, cells[first], origin, lines[first]);
+}
+
+void TextProfile::add_numbers(Cells cells, Origin origin, std::span<const std::uint64_t> lines) {
+  Tally wholes;
+  Tally fractions;
+  Tally thousands;  // Such as 1.234, which may be either.
+  const auto count = [&](std::size_t index, std::size_t whole, std::size_t scale) {
+    if (scale == 0) return wholes.add(index, whole, scale);
+    if (plain_readings(whole, scale) == plain_readings(1, 3)) return thousands.add(index, whole, scale);
+    fractions.add(index, whole, scale);
+  };
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const TextCell cell = cells[i];
+    if (is_null(cell)) continue;
+    if (const ShortNumber number = read_short_number(cell)) {
+      count(i, number.whole - (cell[number.negative ? 1 : 0] == '0' ? 1 : 0), number.scale);
+    } else if (const auto measured = measure_long_number(cell)) {
+      count(i, measured->first, measured->second);
+    } else {
+      add(cell, origin, lines[i]);
+      if (settled_) return;
+    }
+  }
+
+  const auto flush = [&](const Tally tally, Readings readings, NumberFacts with_comma) {
+    if (tally.count == 0) return;
+    add({readings, tally.facts, with_comma}, tally.count, cells[tally.first], origin, lines[tally.first]);
+  };
+  flush(wholes, plain_readings(1, 0), wholes.facts);
+  flush(fractions, plain_readings(1, 1), {});
+  flush(thousands, plain_readings(1, 3), {thousands.facts.whole + 3, 0, 0, false, '.'});
+}
+
+void TextProfile::add(const Shape& shape, std::uint64_t count, std::string_view example, Origin origin,
+                      std::uint64_t line) {
+  if (shape.readings == 0) strangers_ += count;
+  settled_ = settled_ || (!declared_ && (strangers_ > most_strangers || shape.readings == reading::padded));
+  if (settled_) return;
+
+  const std::pair place(origin.file, line);
+  example = example.substr(0, longest_example);
+  for (auto& group : groups_) {
+    if (group.shape.readings != shape.readings || group.comma_delimited != origin.comma_delimited) continue;
+    group.shape.with_point.add(shape.with_point);
+    group.shape.with_comma.add(shape.with_comma);
+    group.count += count;
+    if (place < group.first) {
+      group.first = place;
+      group.example = example;
+    }
+    return;
+  }
+  groups_.push_back({shape, origin.comma_delimited, count, place, std::string(example)});
+}
+
+void TextProfile::merge(const TextProfile& other) {
+  settled_ = settled_ || other.settled_;
+  blanks_ = blanks_ || other.blanks_;
+  for (const auto& group : other.groups_) {
+    add(group.shape, group.count, group.example, {group.first.first, group.comma_delimited},
+        group.first.second);
+  }
+}
+
+std::vector<TextProfile::Group> TextProfile::groups() const {
+  if (settled_) return {};
+  std::vector<Group> sorted = groups_;
+  std::sort(sorted.begin(), sorted.end(), [](const Group& a, const Group& b) {
+    return std::tie(a.first, a.shape.readings) < std::tie(b.first, b.shape.readings);
+  });
+  return sorted;
+}
+
+}  // namespace weir

@@ -1,0 +1,256 @@
+#include "inference/text_reader.hpp"
+
+#include "inference/shape.hpp"
+#include "inference/short_number.hpp"
+#include "values/json_value.hpp"
+#include "values/padded_copy.hpp"
+#include "values/time_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir {
+namespace {
+
+constexpr auto float_tens = digits::powers<double, 8>(10);
+
+/// A validity bitmap that takes no memory until there is a null.
+class Nulls {
+ public:
+  explicit Nulls(std::size_t rows) : rows_(rows) {}
+  void add(std::size_t row) {
+    if (bits_.empty()) bits_.resize(bitmap_bytes(rows_), 0xFF);
+    clear_bit(bits_.as<std::uint8_t>(), row);
+  }
+  Buffer finish() { return std::move(bits_); }
+
+ private:
+  std::size_t rows_;
+  Buffer bits_;
+};
+
+Column read_text(const Type& type, Cells cells) {
+  Buffer offsets((cells.size() + 1) * sizeof(std::int32_t));
+  auto* const ends = offsets.as<std::int32_t>();
+  std::size_t total = 0;
+  std::size_t nulls = 0;
+  ends[0] = 0;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    total += cells[row].size();
+    nulls += is_null(cells[row]) ? 1 : 0;
+    ends[row + 1] = static_cast<std::int32_t>(total);
+  }
+  Buffer bytes(to_offset(total));
+  static constexpr std::array<char, Buffer::padding> nothing{};
+  char* out = bytes.data();
+  for (const TextCell cell : cells) {
+    copy_padded(out, is_null(cell) ? nothing.data() : cell.data(), cell.size());
+    out += cell.size();
+  }
+  Buffer validity;
+  if (nulls > 0) validity = make_bitmap(cells.size(), [&](std::size_t row) { return !is_null(cells[row]); });
+  return {type, cells.size(), std::move(validity), std::move(offsets), std::move(bytes)};
+}
+
+/// As other programs write them: nan, inf, -INF, +Infinity.
+std::optional<double> parse_not_finite(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  if (equal_ignoring_case(text, "nan")) return parse_float("NaN");
+  if (!equal_ignoring_case(text, "inf") && !equal_ignoring_case(text, "infinity")) return std::nullopt;
+  return parse_float(negative ? "-Infinity" : "Infinity");
+}
+
+bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal; }
+
+/// The option that might make `text` a value of this kind, as a line of a hint.
+std::string spelling_hint(std::string_view text, Kind kind, const Form& form) {
+  const Readings readings = shape_of(text, {}).readings;
+  if (readings == reading::null_marker) return "if it stands for no value, list it in \"null\"\n";
+  if (is_number(kind)) {
+    const bool plain = (readings & reading::point) != 0 && form.marks.decimal == '.';
+    if (plain || (readings & reading::numbers) == 0 || (readings & reading::numbers) == reading::numbers)
+      return {};
+    return "\"decimal\" and \"thousands\" say what its marks mean\n";
+  }
+  if (kind == Kind::Bool || kind == Kind::Binary) return {};
+  if (form.date_format) return "the column's \"date_format\" is " + quote(form.date_format->pattern()) + "\n";
+  return "if it is spelt another way, give \"date_format\"\n";
+}
+
+}  // namespace
+
+TextReader::TextReader(std::string column, Type type, Form form, bool declared)
+    : column_(std::move(column)), type_(std::move(type)), form_(std::move(form)), declared_(declared) {}
+
+template <class T>
+std::optional<typename T::Value> TextReader::parse_number(std::string_view plain) const {
+  const auto numeral = parse_numeral(plain);
+  if (numeral && !declared_ && !is_amount(plain, *numeral)) return std::nullopt;
+  if constexpr (T::kind == Kind::Int) {
+    return parse_int(plain);
+  } else if constexpr (T::kind == Kind::Decimal) {
+    return parse_decimal(plain, type_.precision(), type_.scale());
+  } else {
+    return numeral ? to_float(*numeral) : declared_ ? parse_not_finite(plain) : std::nullopt;
+  }
+}
+
+std::optional<Moment> TextReader::parse_moment(std::string_view text) const {
+  if (form_.date_format) {
+    if (const auto moment = form_.date_format->parse(text)) return moment;
+    // What %Y-%d-%m can't read is not to be taken the other way round.
+    if (form_.date_format->pattern().starts_with("%Y-%d")) return std::nullopt;
+  }
+  if (const auto micros = parse_timestamp(text)) return Moment{Kind::Timestamp, *micros};
+  if (const auto micros = parse_timestamptz(text); micros && (declared_ || text.ends_with('Z'))) {
+    return Moment{Kind::TimestampTz, *micros};
+  }
+  return known_formats().front().format.parse(text);
+}
+
+template <class T>
+std::optional<typename T::Value> TextReader::parse(std::string_view text) const {
+  if constexpr (T::kind == Kind::Bool) {
+    return parse_bool(text);
+  } else if constexpr (T::kind == Kind::Date) {
+    if (const auto days = form_.date_format ? std::nullopt : parse_date(text)) return days;
+    const auto moment = parse_moment(text);
+    if (!moment || moment->kind == Kind::TimestampTz || moment->micros % micros_per_day != 0)
+      return std::nullopt;
+    return static_cast<std::int32_t>(moment->micros / micros_per_day);
+  } else if constexpr (T::kind == Kind::Timestamp || T::kind == Kind::TimestampTz) {
+    const auto moment = parse_moment(text);
+    if (!moment || (moment->kind == Kind::TimestampTz) != (T::kind == Kind::TimestampTz)) return std::nullopt;
+    return moment->micros;
+  } else {
+    if (form_.marks == NumberMarks{}) return parse_number<T>(text);
+    const auto plain = without_marks(text, form_.marks);
+    return plain ? parse_number<T>(*plain) : std::nullopt;
+  }
+}
+
+Error TextReader::misfit(std::string_view text) const {
+  const Kind kind = type_.kind();
+  const std::string what = kind == Kind::Int      ? "an int"
+                           : kind == Kind::Binary ? "base64"
+                                                  : "a " + type_.to_string();
+  const bool inexact = kind == Kind::Float && form_.marks == NumberMarks{} && parse_numeral(text);
+  const char* const cause =
+      declared_
+          ? R"(the column's type is declared in "types")"
+          : R"(the column's type was inferred from earlier rows: declare it in "types", or set "infer" to "all")";
+  return bad_row(quote(text) + (inexact ? " would change as " : " is not ") + what)
+      .in_column(column_)
+      .with_hint(spelling_hint(text, kind, form_) + cause);
+}
+
+std::optional<Error> TextReader::append(Builder& builder, TextCell cell) const {
+  const std::string_view text = type_.kind() == Kind::Text ? cell : trimmed(cell);
+  if (is_null(cell) || (text.empty() && !cell.empty())) return builder.append_null(), std::nullopt;
+  const auto add = [&]<class T>(T /*type*/, const auto& value) -> std::optional<Error> {
+    if (!value) return misfit(text);
+    return builder.append<T>(*value), std::nullopt;
+  };
+  const auto add_parsed = [&]<class T>(T type) { return add(type, parse<T>(text)); };
+  switch (type_.kind()) {
+    case Kind::Text:
+      return builder.append<Text>(cell), std::nullopt;
+    case Kind::Binary:
+      return add(Binary(), parse_base64(text));
+    case Kind::Bool:
+      return add_parsed(Bool());
+    case Kind::Int:
+      return add_parsed(Int());
+    case Kind::Float:
+      return add_parsed(Float());
+    case Kind::Decimal:
+      return add_parsed(Decimal());
+    case Kind::Date:
+      return add_parsed(Date());
+    case Kind::Timestamp:
+      return add_parsed(Timestamp());
+    case Kind::TimestampTz:
+      return add_parsed(TimestampTz());
+    default:
+      auto error = append_json(builder, text);
+      if (error) error->column = column_;
+      return error;
+  }
+}
+
+/// `fast(cell, value)` reads the commonest spelling, and says whether it did.
+template <class T, class Fast>
+Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const {
+  using Value = typename T::Value;
+  Buffer buffer(cells.size() * sizeof(Value));
+  auto* const values = buffer.as<Value>();
+  Nulls nulls(cells.size());
+  const auto slow = [&](std::size_t row) __attribute__((noinline)) {
+    const std::string_view text = trimmed(cells[row]);
+    const auto value = is_null(text) ? std::nullopt : parse<T>(text);
+    values[row] = value.value_or(Value());
+    if (value) return;
+    nulls.add(row);
+    if (!text.empty() || (!is_null(text) && cells[row].empty())) bad.push_back({row, misfit(text)});
+  };
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (is_null(cells[row]) || !fast(cells[row], values[row])) slow(row);
+  }
+  return {type_, cells.size(), nulls.finish(), std::move(buffer)};
+}
+
+Column TextReader::read_slowly(Cells cells, std::vector<BadCell>& bad) const {
+  Builder builder(type_);
+  builder.reserve(cells.size());
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (auto error = append(builder, cells[row])) {
+      bad.push_back({row, std::move(*error)});
+      builder.append_null();
+    }
+  }
+  return builder.finish();
+}
+
+Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
+  const bool points = form_.marks.decimal == '.';
+  const auto iso = [plain = !form_.date_format](auto parse_iso) {
+    return [=](TextCell cell, auto& value) {
+      const auto parsed = plain ? parse_iso(cell) : std::nullopt;
+      return value = parsed.value_or(0), parsed.has_value();
+    };
+  };
+  switch (type_.kind()) {
+    case Kind::Text:
+      return read_text(type_, cells);
+    case Kind::Int:
+      return read_fixed<Int>(cells, bad, [](TextCell cell, std::int64_t& value) {
+        const ShortNumber number = read_short_number(cell);
+        return value = number.digits(), number && number.scale == 0;
+      });
+    case Kind::Float:
+      return read_fixed<Float>(cells, bad, [points](TextCell cell, double& value) {
+        const ShortNumber number = read_short_number(cell);
+        return value = static_cast<double>(number.digits()) / float_tens[number.scale], number && points;
+      });
+    case Kind::Decimal:
+      return read_fixed<Decimal>(cells, bad,
+                                 [scale = static_cast<unsigned>(type_.scale()),
+                                  whole = points ? static_cast<unsigned>(type_.precision() - type_.scale())
+                                                 : 0](TextCell cell, Int128& value) {
+                                   const ShortNumber number = read_short_number(cell);
+                                   return value = number.digits(),
+                                          number && number.scale == scale && number.whole <= whole;
+                                 });
+    case Kind::Date:
+      return read_fixed<Date>(cells, bad, iso(parse_date));
+    case Kind::Timestamp:
+      return read_fixed<Timestamp>(cells, bad, iso(parse_timestamp));
+    case Kind::TimestampTz:
+      return read_fixed<TimestampTz>(cells, bad, [&](TextCell cell, std::int64_t& value) {
+        return cell.ends_with('Z') && iso(parse_timestamptz)(cell, value);
+      });
+    default:
+      return read_slowly(cells, bad);
+  }
+}
+
+}  // namespace weir

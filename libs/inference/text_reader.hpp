@@ -1,0 +1,55 @@
+// Text read as values of one type, by the spelling that was found or declared.
+#pragma once
+
+#include <weir/builder.hpp>
+
+#include "inference/number_marks.hpp"
+#include "inference/spelling.hpp"
+
+namespace weir {
+
+/// How a column's values are spelt.
+struct Form {
+  NumberMarks marks;
+  std::optional<DateFormat> date_format;  // ISO's is read besides.
+};
+
+/// A cell that the column's type can't hold.
+struct BadCell {
+  std::size_t row;
+  Error why;
+};
+
+class TextReader {
+ public:
+  /// A type that is not `declared` was inferred, and takes no value that would have ruled it out, such as
+  /// 007.
+  TextReader(std::string column, Type type, Form form = {}, bool declared = true);
+
+  const Type& type() const { return type_; }
+  const Form& form() const { return form_; }
+
+  /// Appends a value or a null; or appends nothing, and gives the reason as a bad row. Needs no padding.
+  std::optional<Error> append(Builder& builder, TextCell cell) const;
+
+  /// A cell that doesn't fit becomes null, and is added to `bad`.
+  Column read(Cells cells, std::vector<BadCell>& bad) const;
+
+ private:
+  template <class T>
+  std::optional<typename T::Value> parse(std::string_view text) const;
+  template <class T>
+  std::optional<typename T::Value> parse_number(std::string_view plain) const;
+  std::optional<Moment> parse_moment(std::string_view text) const;
+  template <class T, class Fast>
+  Column read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const;
+  Column read_slowly(Cells cells, std::vector<BadCell>& bad) const;
+  Error misfit(std::string_view text) const;
+
+  std::string column_;
+  Type type_;
+  Form form_;
+  bool declared_;
+};
+
+}  // namespace weir

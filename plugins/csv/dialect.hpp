@@ -1,0 +1,38 @@
+// How the fields of a file are set apart, and the options that say so.
+#pragma once
+
+#include <weir/options.hpp>
+
+namespace weir::csv {
+
+inline constexpr std::size_t max_columns = 100'000;
+
+/// Those that are found without being named, the likeliest to be meant first: text is full of commas.
+inline constexpr std::string_view usual_delimiters = "\t;|,";
+
+struct Dialect {
+  char delimiter = ',';
+  std::optional<char> quote = '"';
+  bool spaced = false;  // A space after a delimiter is part of it.
+
+  /// Whether a field with text after its closing quote is taken as it stands, quotes and all.
+  bool forgives_quotes() const { return delimiter == '\t'; }
+};
+
+/// What the options say of a file's layout. Whatever they leave open is found in each file.
+struct LayoutOptions {
+  LayoutOptions() = default;
+  /// Reads those of the options that are there. Throws a mistake.
+  explicit LayoutOptions(const Options& options);
+
+  std::optional<char> delimiter;
+  std::optional<char> quote = '"';
+  bool header = true;
+  std::optional<std::uint64_t> skip_rows;
+  bool keep_empty_rows = false;
+};
+
+/// A tab for a .tsv file, compressed or not, and else a comma.
+char delimiter_by_name(std::string_view path);
+
+}  // namespace weir::csv

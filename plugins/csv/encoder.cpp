@@ -1,0 +1,223 @@
+#include "csv/encoder.hpp"
+
+#include <bit>
+
+#include "csv/kernels.hpp"
+#include "values/number_text.hpp"
+#include "values/padded_copy.hpp"
+#include "values/time_text.hpp"
+#include "values/value_text.hpp"
+
+namespace weir::csv {
+namespace {
+
+/// Rows are taken so many at a time that their fields stay in the cache.
+constexpr std::size_t fields_at_once = 8192;
+constexpr std::size_t least_rows_at_once = 32;
+
+bool could_run_as_formula(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first != std::string_view::npos &&
+         std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
+}
+
+/// Needs room for twice the text and three bytes more.
+char* write_field(char* out, std::string_view text, bool quoted, bool disarmed) {
+  if (quoted) *out++ = '"';
+  if (disarmed) *out++ = '\'';
+  for (std::size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
+    out = std::copy_n(text.data(), quote + 1, out);
+    *out++ = '"';
+    text.remove_prefix(quote + 1);
+  }
+  out = std::copy(text.begin(), text.end(), out);
+  if (quoted) *out++ = '"';
+  return out;
+}
+
+/// The delimiters that a reader might take a value's bytes for. With one column nothing shows which is meant,
+/// and a spreadsheet goes by its user's language.
+std::string feared_delimiters(const LineFormat& format) {
+  const std::string own(1, format.dialect.delimiter);
+  return format.fields.size() == 1 || format.spreadsheet ? own + std::string(usual_delimiters) : own;
+}
+
+/// `pattern` has only %d, %m and %Y.
+char* write_date_as(char* out, std::int32_t days, std::string_view pattern) {
+  std::array<char, scalar_text_room> room;
+  const std::string_view iso(room.data(), write_date(room.data(), days));
+  if (iso.size() != std::string_view("2025-03-04").size()) return std::copy(iso.begin(), iso.end(), out);
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    std::string_view part = pattern.substr(i, 1);
+    if (part == "%") part = pattern[++i] == 'Y' ? iso.substr(0, 4) : iso.substr(pattern[i] == 'm' ? 5 : 8, 2);
+    out = std::copy(part.begin(), part.end(), out);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string header_field(std::string_view name, const LineFormat& format) {
+  const std::string special = std::string(usual_delimiters) + format.dialect.delimiter + "\"\r\n";
+  const bool quoted = name.empty() || name.find_first_of(special) != std::string_view::npos ||
+                      name.front() == ' ' || name.starts_with("\uFEFF") ||
+                      equal_ignoring_case(name.substr(0, 4), "sep=");
+  std::string field(2 * name.size() + 3, '\0');
+  field.resize(write_field(field.data(), name, quoted, format.spreadsheet && could_run_as_formula(name)) -
+               field.data());
+  return field;
+}
+
+template <class Write>
+void Encoder::write_scalars(const Column& column, Range rows, Piece* pieces, Write write) {
+  char* out = texts_.room(rows.size() * scalar_text_room);
+  const char* const base = texts_.data();
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    char* const end = column.is_null(row) ? out : write(out, row);
+    *pieces++ = {static_cast<std::uint32_t>(out - base), static_cast<std::uint32_t>(end - out)};
+    out = end;
+  }
+  texts_.set_end(out);
+}
+
+void Encoder::write_bytes(const Column& column, Range rows, Piece* pieces) {
+  // A column's own bytes may have no padding after them.
+  const Range bytes = column.range(rows.begin, rows.end);
+  const auto shift = static_cast<std::uint32_t>(texts_.size() - bytes.begin);
+  texts_.append({column.layout().bytes + bytes.begin, bytes.size()});
+  const std::int32_t* const offsets = column.offsets();
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    const auto size = static_cast<std::uint32_t>(offsets[row + 1] - offsets[row]);
+    *pieces++ = {offsets[row] + shift, size * (column.is_null(row) ? 0U : 1U)};
+  }
+}
+
+void Encoder::write_column(const Column& column, Range rows, const Form& form, Piece* pieces) {
+  const auto scalars = [&]<class T>(T /*type*/, auto write) {
+    write_scalars(column, rows, pieces,
+                  [&](char* out, std::size_t row) { return write(out, column.get<T>(row)); });
+  };
+  switch (column.kind()) {
+    case Kind::Bool:
+      return scalars(Bool(), [](char* out, bool value) {
+        return std::copy_n(value ? "true" : "false", value ? 4 : 5, out);
+      });
+    case Kind::Int:
+      return scalars(Int(), write_int);
+    case Kind::Float:
+      return scalars(Float(), write_float);
+    case Kind::Decimal:
+      return scalars(Decimal(), [scale = column.type().scale()](char* out, Int128 value) {
+        return write_decimal(out, value, scale);
+      });
+    case Kind::Date:
+      if (!form.date_format) return scalars(Date(), write_date);
+      return scalars(Date(), [&](char* out, std::int32_t days) {
+        return write_date_as(out, days, form.date_format->pattern());
+      });
+    case Kind::Timestamp:
+      return scalars(Timestamp(), write_timestamp);
+    case Kind::TimestampTz:
+      return scalars(TimestampTz(), write_timestamptz);
+    case Kind::Text:
+      return write_bytes(column, rows, pieces);
+    default:
+      return write_bytes(to_text(column.slice(rows.begin, rows.size())), {0, rows.size()}, pieces);
+  }
+}
+
+void Encoder::rewrite(Piece& piece, bool quoted, bool disarmed) {
+  char* const out = texts_.room(2 * std::size_t{piece.size} + 3);
+  char* const end = write_field(out, texts_.view().substr(piece.start, piece.size), quoted, disarmed);
+  piece = {static_cast<std::uint32_t>(texts_.size()), static_cast<std::uint32_t>(end - out)};
+  texts_.set_end(end);
+}
+
+/// Quotes what needs it among the pieces of a column, which were written from `start` on.
+void Encoder::protect(const Column& column, Range rows, std::size_t start, const LineFormat& format,
+                      Piece* pieces) {
+  const bool any_special =
+      mark_special_bytes(texts_.view().substr(start), feared_delimiters(format), special_);
+  const auto has_special = [&](Piece piece) {
+    const auto* const bits = special_.as<std::uint64_t>();
+    const std::size_t first = piece.start - start;
+    std::size_t word = first / 64;
+    std::uint64_t found = bits[word] & (~std::uint64_t{0} << (first % 64));
+    while (found == 0 && (word + 1) * 64 < first + piece.size) found = bits[++word];
+    return found != 0 && word * 64 + std::countr_zero(found) < first + piece.size;
+  };
+  const bool alone = format.fields.size() == 1;  // Then a line of spaces would be a null.
+  const bool disarms = format.spreadsheet && (column.kind() == Kind::Text || column.kind() == Kind::Binary);
+  for (std::size_t row = rows.begin; row < rows.end; ++row, ++pieces) {
+    const std::string_view text(texts_.data() + pieces->start, pieces->size);
+    const bool quoted = text.empty() ? !column.is_null(row)
+                                     : (any_special && has_special(*pieces)) || (alone && is_blank(text));
+    const bool disarmed = disarms && could_run_as_formula(text);
+    if (quoted || disarmed) rewrite(*pieces, quoted, disarmed);
+  }
+}
+
+void Encoder::join(std::size_t rows, const LineFormat& format, Buffer& lines, Buffer& offsets) const {
+  const std::size_t fields = format.fields.size();
+  const std::array<char, 2> delimiter = {format.dialect.delimiter, ' '};
+  const std::size_t delimiter_size = format.dialect.spaced ? 2 : 1;
+  const std::array<char, 2> line_end = {format.line_end.front(), format.line_end.back()};
+  const std::size_t line_end_size = format.line_end.size();
+  const char* const texts = texts_.data();
+  const Piece* const pieces = pieces_.data();
+
+  char* out = lines.room(texts_.size() + rows * 2 * (fields + 1));
+  const char* const base = lines.data();
+  const std::size_t done = offsets.size();
+  offsets.resize(done + rows * sizeof(std::int32_t));
+  auto* const ends = offsets.as<std::int32_t>() + done / sizeof(std::int32_t);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t i = row; i < rows * fields; i += rows) {
+      const Piece piece = pieces[i];
+      copy_padded(out, texts + piece.start, piece.size);
+      std::memcpy(out + piece.size, delimiter.data(), delimiter.size());
+      out += piece.size + delimiter_size;
+    }
+    out -= fields > 0 ? delimiter_size : 0;
+    std::memcpy(out, line_end.data(), line_end.size());
+    out += line_end_size;
+    ends[row] = to_offset(out - base);
+  }
+  lines.set_end(out);
+}
+
+Column Encoder::encode(const Chunk& chunk, const LineFormat& format) {
+  const std::size_t fields = format.fields.size();
+  const std::size_t at_once = std::max(least_rows_at_once, fields_at_once / (fields + 1));
+  const bool plain_scalars = usual_delimiters.find(format.dialect.delimiter) != std::string_view::npos;
+  Buffer lines;
+  Buffer offsets;
+  lines.room(weight(chunk) + chunk.rows * 4 * fields);
+  offsets.room((chunk.rows + 1) * sizeof(std::int32_t));
+  offsets.push(std::int32_t{0});
+  for (std::size_t first = 0; first < chunk.rows; first += at_once) {
+    const Range rows{first, std::min(first + at_once, chunk.rows)};
+    texts_.resize(0);
+    pieces_.resize(fields * rows.size());
+    Piece* pieces = pieces_.data();
+    for (const auto& [input, form] : format.fields) {
+      const std::size_t start = texts_.size();
+      if (input) {
+        const Column& column = chunk[*input];
+        write_column(column, rows, form, pieces);
+        const bool textual = column.type().has_bytes() || column.type().is_nested();
+        if (form.marks.decimal == ',')
+          std::replace(texts_.data() + start, texts_.data() + texts_.size(), '.', ',');
+        if (textual || !plain_scalars) protect(column, rows, start, format, pieces);
+        to_offset(texts_.size());
+      } else {
+        std::fill_n(pieces, rows.size(), Piece{0, 0});
+      }
+      pieces += rows.size();
+    }
+    join(rows.size(), format, lines, offsets);
+  }
+  return {Kind::Binary, chunk.rows, {}, std::move(offsets), std::move(lines)};
+}
+
+}  // namespace weir::csv

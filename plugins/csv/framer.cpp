@@ -1,0 +1,54 @@
+#include "csv/framer.hpp"
+
+#include "csv/messages.hpp"
+#include "csv/tokenizer.hpp"
+
+namespace weir::csv {
+namespace {
+
+/// The size of whole records without the blank lines that they end with.
+std::size_t up_to_last_value(std::string_view records, const Dialect& dialect) {
+  const std::size_t last = records.find_last_not_of(dialect.delimiter == '\t' ? " \r\n" : " \t\r\n");
+  if (last == std::string_view::npos) return 0;
+  return after_line_end(records, std::min(records.find_first_of("\r\n", last), records.size()));
+}
+
+}  // namespace
+
+std::optional<std::size_t> CsvFramer::find_start(std::string_view bytes, bool ended) {
+  if (dialect_) return after_return_ && bytes.starts_with('\n') ? 1 : 0;
+  const Seen seen = ended ? Seen::All : file_.length ? Seen::Some : Seen::AllSoFar;
+  auto preamble = read_preamble(bytes, seen, options_, file_.path);
+  if (!preamble) return std::nullopt;
+  const std::size_t size = preamble->size;
+  dialect_ = preamble->dialect;
+  drops_last_blanks_ = preamble->names.size() == 1 && !options_.keep_empty_rows;
+  found_(std::move(*preamble));
+  return size;
+}
+
+Cut CsvFramer::cut(std::string_view bytes, std::uint64_t /*line*/, bool ended,
+                   std::optional<std::uint64_t> limit) {
+  const bool started = dialect_.has_value();
+  const auto start = find_start(bytes, ended);
+  if (!start) return {};
+  const std::string_view rest = bytes.substr(*start);
+  const Extent extent = whole_records(rest, *dialect_, ended, limit);
+  Cut cut{*start,       extent.size,    started ? 0 : count_line_ends(bytes.substr(0, *start)),
+          extent.lines, extent.records, static_cast<std::uint64_t>(extent.sequel)};
+
+  // In a file of one column, blank lines are nulls only if a value follows. So they wait for one.
+  if (drops_last_blanks_) {
+    cut.size = up_to_last_value(rest.substr(0, extent.size), *dialect_);
+    cut.lines -= count_line_ends(rest.substr(cut.size, extent.size - cut.size));
+    if (ended && cut.size == 0) cut.skip = bytes.size();
+  }
+  if (const std::size_t taken = cut.skip + cut.size; taken > 0) after_return_ = bytes[taken - 1] == '\r';
+  return cut;
+}
+
+Error CsvFramer::too_long(std::string_view bytes, std::uint64_t line) const {
+  return record_too_long(bytes, dialect_.value_or(Dialect{',', options_.quote}), line);
+}
+
+}  // namespace weir::csv

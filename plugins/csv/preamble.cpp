@@ -1,0 +1,212 @@
+#include "csv/preamble.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "blocks/blocks.hpp"
+#include "csv/messages.hpp"
+#include "csv/opening.hpp"
+#include "inference/spelling.hpp"
+
+namespace weir::csv {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+void refuse_binary(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  constexpr std::array<std::pair<std::string_view, const char*>, 8> signatures = {{
+      {"\x1F\x8B", "it looks like gzip: end its name in .gz"},
+      {"\x28\xB5\x2F\xFD", "it looks like zstd: end its name in .zst"},
+      {"PK\x03\x04", "it looks like a zip archive or a spreadsheet: unpack it, or save it as CSV"},
+      {"\xD0\xCF\x11\xE0", "it looks like a spreadsheet: save it as CSV"},
+      {"PAR1\x15", "it looks like Parquet: read it with the source \"parquet\""},
+      {"SQLite format 3\0"sv, "it looks like a database: read it with the source \"sqlite\""},
+      {"\xFF\xFE", R"(it looks like UTF-16: set "encoding" to "utf-16")"},
+      {"\xFE\xFF", R"(it looks like UTF-16: set "encoding" to "utf-16")"},
+  }};
+  const auto refusal = [&](const char* hint) {
+    return failure("the file is binary, or at least not UTF-8 text: it starts with " + quote(bytes, 16))
+        .with_hint(hint)
+        .in_file("", 1);
+  };
+  for (const auto& [signature, hint] : signatures) {
+    if (bytes.starts_with(signature)) throw refusal(hint);
+  }
+  if (bytes.substr(0, bytes.find_first_of("\r\n")).find('\0') != npos) {
+    throw refusal(R"(if it is text, name its "encoding", such as "utf-16le")");
+  }
+}
+
+std::vector<std::string> distinct_names(std::vector<std::string> cells) {
+  for (auto& cell : cells) cell = std::string(trimmed(cell));
+  std::unordered_set<std::string> taken(cells.begin(), cells.end());
+  std::unordered_set<std::string> given;
+  std::unordered_map<std::string, std::size_t> last_suffix;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const bool blank = cells[i].empty();
+    if (blank) cells[i] = fmt::format("column_{}", i + 1);
+    if ((blank ? taken : given).insert(cells[i]).second) continue;
+    auto& [stem, suffix] = *last_suffix.try_emplace(cells[i], 1).first;
+    do {
+      cells[i] = fmt::format("{}_{}", stem, ++suffix);
+    } while (!taken.insert(cells[i]).second);
+  }
+  return cells;
+}
+
+/// Whether a space follows every delimiter of the header.
+bool is_spaced(std::string_view header, Dialect dialect) {
+  dialect.spaced = true;
+  Buffer ends;
+  read_record(header, 0, dialect, Sequel::Records, &ends);
+  const std::span delimiters(ends.as<std::uint32_t>(), ends.size() / sizeof(std::uint32_t) - 1);
+  return dialect.delimiter != ' ' && !delimiters.empty() &&
+         std::all_of(delimiters.begin(), delimiters.end(),
+                     [&](std::size_t at) { return header.substr(at + 1).starts_with(' '); });
+}
+
+/// Moves past a first line `sep=;`, and gives the delimiter that it names.
+std::optional<char> take_sep_line(Opening& opening) {
+  constexpr std::string_view lead = "sep=";
+  const std::string_view line = opening.line();
+  if (line.size() <= lead.size() || !equal_ignoring_case(line.substr(0, lead.size()), lead))
+    return std::nullopt;
+  const char named = line[lead.size()];
+  if (named == '"' || utf8_prefix({&named, 1}) == 0 || !is_blank(line.substr(lead.size()), {&named, 1}))
+    return std::nullopt;
+  opening.skip_line();
+  return named;
+}
+
+class PreambleReader {
+ public:
+  PreambleReader(std::string_view bytes, Seen seen, const LayoutOptions& options, std::string_view path)
+      : bytes_(bytes), options_(options), opening_(bytes, seen, options.quote, delimiter_by_name(path)) {}
+
+  /// What it gives or throws counts only if it didn't starve.
+  Preamble read() {
+    const auto named = take_sep_line(opening_);
+    opening_.fix_delimiter(options_.delimiter ? options_.delimiter : named);
+    while (opening_.line_number() <= options_.skip_rows.value_or(0) && !opening_.at_end())
+      opening_.skip_line();
+
+    const std::size_t first_row = opening_.position();
+    opening_.skip_empty_rows(options_.header);
+    if (options_.header && !options_.skip_rows) skip_title();
+    preamble_.size = bytes_.size();
+    if (opening_.at_end()) return preamble_;
+    read_header();
+    if (!options_.header) preamble_.size = first_row;
+    return preamble_;
+  }
+
+  bool starved() const { return opening_.starved(); }
+
+ private:
+  void note(std::string_view what) {
+    preamble_.notes.push_back(fmt::format("line {}: {}", opening_.line_number(), what));
+  }
+
+  void skip_title() {
+    const auto title = opening_.find_title();
+    if (!title) return;
+    const std::string shown = quote(opening_.line());
+    if (!title->set_off) {
+      return note(fmt::format(R"({} is taken for the header; if it is a title, set "skip_rows" to {})", shown,
+                              title->lines));
+    }
+    note(fmt::format(
+        R"(skipped the title {}; setting "skip_rows" to {} does the same, and 0 makes it the header)", shown,
+        title->lines));
+    preamble_.title_lines = title->lines;
+    while (opening_.line_number() <= title->lines) opening_.skip_line();
+  }
+
+  void read_header() {
+    const auto choice = opening_.choose_delimiter();
+    Dialect& dialect = preamble_.dialect = {choice.delimiter, options_.quote};
+    if (choice.rival) {
+      note(fmt::format(R"(the delimiter is taken to be {}, but may be {}: "delimiter" settles it)",
+                       quote({&choice.delimiter, 1}), quote({&*choice.rival, 1})));
+    }
+    const std::size_t start = opening_.position();
+    auto record = opening_.record(dialect);
+    if (record && options_.header && is_spaced(bytes_.substr(start, record->end - start), dialect)) {
+      dialect.spaced = true;
+      record = opening_.record(dialect);
+    }
+    if (!record) return;
+
+    const std::string_view text = bytes_.substr(start, record->end - start);
+    preamble_.header_line = opening_.line_number();
+    check_header(*record, text);
+    preamble_.names =
+        distinct_names(options_.header ? split_record(text, dialect) : TextList(record->fields));
+    preamble_.size = record->next;
+    if (record->next > record->end)
+      preamble_.line_end = bytes_.substr(record->end, record->next - record->end);
+  }
+
+  void check_header(const Record& record, std::string_view text) const {
+    if (starved()) return;
+    const std::uint64_t line = preamble_.header_line;
+    if (record.fields > max_columns) {
+      throw failure(fmt::format("there are {} columns, and the limit is {}", record.fields, max_columns))
+          .with_hint(R"(if that is a surprise, check the line ends and "delimiter")")
+          .in_file("", line);
+    }
+    if (!options_.header) return;
+    if (utf8_prefix(text) < text.size())
+      throw failure("the header " + quote(text) + " is not UTF-8").with_hint(encoding_hint).in_file("", line);
+    if (record.flaw == Flaw::None) return;
+    Error error = describe_flaw(bytes_, opening_.position(), line, record);
+    error.fault = Fault::Failure;
+    throw error;
+  }
+
+  std::string_view bytes_;
+  const LayoutOptions& options_;
+  Opening opening_;
+  Preamble preamble_;
+};
+
+}  // namespace
+
+std::optional<Preamble> read_preamble(std::string_view bytes, Seen seen, const LayoutOptions& options,
+                                      std::string_view path) {
+  try {
+    refuse_binary(bytes);
+    PreambleReader reader(bytes, seen, options, path);
+    Preamble preamble = reader.read();
+    return reader.starved() ? std::nullopt : std::optional(std::move(preamble));
+  } catch (Error& error) {
+    error.file = path;
+    throw;
+  }
+}
+
+Head read_head(File& file, const LayoutOptions& options, std::string_view path) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  Head head;
+  for (std::size_t wanted = usual_block_bytes / 4; head.bytes.size() <= max_record_bytes;
+       wanted = head.bytes.size()) {
+    char* const room = head.bytes.room(wanted);
+    const File::Read read = file.read(room, wanted);
+    head.bytes.set_end(room + read.count);
+    std::memset(room + read.count, 0, Buffer::padding);
+    head.ended = read.ended;
+    const std::size_t mark = head.bytes.view().starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+    if (auto found = read_preamble(head.bytes.view().substr(mark), read.ended ? Seen::All : Seen::Some,
+                                   options, path)) {
+      head.preamble = std::move(*found);
+      head.preamble.size += mark;
+      return head;
+    }
+  }
+  throw record_too_long(head.bytes.view(), {}, 1).in_file(path, 1);
+}
+
+}  // namespace weir::csv

@@ -1,0 +1,114 @@
+#include "csv/record.hpp"
+
+#include <tuple>
+
+namespace weir::csv {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+/// The quote that closes the one at `open`.
+std::size_t closing_quote(std::string_view bytes, std::size_t open) {
+  const char quote = bytes[open];
+  std::size_t at = bytes.find(quote, open + 1);
+  while (at != npos && at + 1 < bytes.size() && bytes[at + 1] == quote) at = bytes.find(quote, at + 2);
+  return at;
+}
+
+std::size_t next_separator(std::string_view bytes, std::size_t at, char delimiter) {
+  while (at < bytes.size() && bytes[at] != delimiter && !is_line_end(bytes[at])) ++at;
+  return at;
+}
+
+/// Whether a quoted field may have `rest` after its closing quote.
+bool may_follow_quote(std::string_view rest, const Dialect& dialect) {
+  return rest.empty() || (!dialect.forgives_quotes() && is_blank(rest));
+}
+
+/// The end of a field that starts with a quote. It is that of `bytes` where more would be needed to tell.
+std::size_t end_of_quoted(std::string_view bytes, std::size_t open, const Dialect& dialect, Sequel sequel,
+                          Record& record) {
+  const auto flawed = [&](Flaw flaw) {
+    if (record.flaw == Flaw::None) std::tie(record.flaw, record.flawed_quote) = std::pair(flaw, open);
+  };
+  const std::size_t close = closing_quote(bytes, open);
+  if (close == npos) {
+    if (sequel == Sequel::Unknown) return bytes.size();
+    if (sequel == Sequel::Records) return next_separator(bytes, open, dialect.delimiter);
+    flawed(Flaw::UnclosedQuote);
+    return next_separator(bytes, open, '\n');
+  }
+  const std::size_t end = next_separator(bytes, close + 1, dialect.delimiter);
+  if (may_follow_quote(bytes.substr(close + 1, end - close - 1), dialect)) return end;
+  if (dialect.forgives_quotes()) return next_separator(bytes, open, dialect.delimiter);
+  flawed(Flaw::TextAfterQuote);
+  return end;
+}
+
+}  // namespace
+
+std::optional<Record> read_record(std::string_view bytes, std::size_t start, const Dialect& dialect,
+                                  Sequel sequel, Buffer* ends) {
+  Record record;
+  for (std::size_t at = start;; ++at) {
+    if (dialect.spaced && at > start && at < bytes.size() && bytes[at] == ' ') ++at;
+    const bool quoted = at < bytes.size() && bytes[at] == dialect.quote;
+    at = quoted ? end_of_quoted(bytes, at, dialect, sequel, record)
+                : next_separator(bytes, at, dialect.delimiter);
+    if (at == bytes.size() && sequel == Sequel::Unknown) return std::nullopt;
+
+    const bool last = at == bytes.size() || is_line_end(bytes[at]);
+    if ((++record.fields <= max_columns || last) && ends) ends->push(static_cast<std::uint32_t>(at));
+    if (!last) continue;
+    record.end = at;
+    record.next = after_line_end(bytes, at);
+    return record;
+  }
+}
+
+std::string_view unquote(std::string_view field, const Dialect& dialect, Buffer& spare) {
+  if (field.empty() || field.front() != dialect.quote) return field;
+  const std::size_t close = closing_quote(field, 0);
+  if (close == npos || !may_follow_quote(field.substr(close + 1), dialect)) return field;
+
+  const std::size_t start = spare.size();
+  std::string_view rest = field.substr(1, close - 1);
+  for (std::size_t quote = rest.find(*dialect.quote); quote != npos; quote = rest.find(*dialect.quote)) {
+    spare.append(rest.substr(0, quote + 1));
+    rest.remove_prefix(quote + 2);
+  }
+  if (spare.size() == start) return rest;
+  spare.append(rest);
+  return spare.view().substr(start);
+}
+
+std::vector<std::string> split_record(std::string_view text, const Dialect& dialect) {
+  Buffer ends;
+  const Record record = *read_record(text, 0, dialect, Sequel::Records, &ends);
+  std::vector<std::string> values;
+  Buffer spare;
+  std::size_t start = 0;
+  for (const std::size_t end : std::span(ends.as<std::uint32_t>(), std::min(record.fields, max_columns))) {
+    if (dialect.spaced && start > 0 && start < end && text[start] == ' ') ++start;
+    values.emplace_back(unquote(text.substr(start, end - start), dialect, spare));
+    start = end + 1;
+  }
+  return values;
+}
+
+std::uint64_t count_line_ends(std::string_view bytes) {
+  std::uint64_t count = 0;
+  char before = 0;
+  for (const char c : bytes) {
+    count += c == '\r' || (c == '\n' && before != '\r') ? 1 : 0;
+    before = c;
+  }
+  return count;
+}
+
+bool is_blank(std::string_view text, std::string_view delimiters) {
+  return std::all_of(text.begin(), text.end(),
+                     [&](char c) { return c == ' ' || c == '\t' || delimiters.find(c) != npos; });
+}
+
+}  // namespace weir::csv
