@@ -1,0 +1,113 @@
+#include "xml/outline.hpp"
+
+#include <fmt/core.h>
+
+namespace weir::xml {
+namespace {
+
+/// The declared type of one occurrence of the first of `names` that `parent` has.
+std::optional<Type> declared_part(const std::optional<Type>& parent,
+                                  std::initializer_list<std::string_view> names) {
+  if (!parent || parent->kind() != Kind::Struct) return std::nullopt;
+  for (const auto name : names) {
+    if (const auto index = find_field(parent->fields(), name)) {
+      const Type& type = parent->fields()[*index].type;
+      return type.kind() == Kind::List ? type.element() : type;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Type> declared_value(const std::optional<Type>& declared, bool infers) {
+  const bool is_struct = declared && declared->kind() == Kind::Struct;
+  const auto type = is_struct ? declared_part(declared, {spare_text_field, text_field}) : declared;
+  return type || infers ? type : Type(Kind::Text);
+}
+
+}  // namespace
+
+Outline::Outline(std::string_view name_, bool is_attribute_, std::optional<Type> declared_,
+                 const Spelling& spelling, bool infers)
+    : name(name_),
+      is_attribute(is_attribute_),
+      declared(std::move(declared_)),
+      values(spelling, declared_value(declared, infers)) {}
+
+void Outline::merge(Outline&& other) {
+  repeats = repeats || other.repeats;
+  first = std::min(first, other.first);
+  first_text = std::min(first_text, other.first_text);
+  first_mixed = std::min(first_mixed, other.first_mixed);
+  values.merge(other.values);
+  PartIndex::Cursor cursor;
+  for (auto& part : other.parts) {
+    if (const auto same = index.find(part.is_attribute, part.name, cursor)) {
+      parts[*same].merge(std::move(part));
+    } else {
+      index.add(part.is_attribute, part.name, parts.size());
+      parts.push_back(std::move(part));
+    }
+  }
+}
+
+std::size_t Outline::count_parts() const {
+  std::size_t count = parts.size();
+  for (const auto& part : parts) count += part.count_parts();
+  return count;
+}
+
+Outliner::Outliner(const Spelling& spelling, const Schema& declared, bool infers)
+    : spelling_(spelling), infers_(infers), root_("", false, Type::structure(declared), spelling, infers) {}
+
+void Outliner::add(std::size_t file, const Records& records, std::span<const Record> some) {
+  now_.file = file;
+  for (const Record& record : some) {
+    now_.line = record.line;
+    root_.first = std::min(root_.first, now_);
+    const Tree tree = records.tree(record);
+    visit(root_, tree, *tree.root);
+  }
+}
+
+void Outliner::visit(Outline& outline, const Tree& tree, const Node& node) {
+  ++now_.step;
+  if (!node.is_plain()) visit_parts(outline, tree, node);
+  if (node.has_own_text && !outline.first_text) outline.first_text = now_;
+  if (node.has_own_text && node.has_children && !outline.first_mixed) outline.first_mixed = now_;
+  if (outline.values.settled()) return;
+  if (const auto value = tree.value(node)) {
+    // XML can't tell empty text from no number, so an empty element counts as a blank, which fits any type.
+    outline.values.add(value->empty() ? " " : spelling_.clean(*value), {now_.file}, now_.line);
+  }
+}
+
+void Outliner::visit_parts(Outline& outline, const Tree& tree, const Node& node) {
+  const std::uint64_t began = now_.step;
+  PartIndex::Cursor cursor;
+  for (const Node* part = node.first(); part != node.next(); part = part->next()) {
+    const std::string_view name = tree.name(*part);
+    const auto known = outline.index.find(part->is_attribute, name, cursor);
+    const std::size_t position = known ? *known : add_part(outline, name, part->is_attribute);
+    Outline& seen = outline.parts[position];
+    if (std::exchange(seen.last_parent, began) == began) seen.repeats = true;
+    visit(seen, tree, *part);
+  }
+}
+
+std::size_t Outliner::add_part(Outline& parent, std::string_view name, bool is_attribute) {
+  if (++parts_ > max_parts) throw too_many_parts();
+  const std::string marked = (is_attribute ? "@" : "") + std::string(name);
+  parent.index.add(is_attribute, name, parent.parts.size());
+  parent.parts.emplace_back(name, is_attribute, declared_part(parent.declared, {marked, name}), spelling_,
+                            infers_);
+  ++now_.step;
+  parent.parts.back().first = now_;
+  return parent.parts.size() - 1;
+}
+
+Error too_many_parts() {
+  return failure(fmt::format("the records have more than {} different attributes and elements", max_parts))
+      .with_hint(R"(set "record" to an element further in, or name the one that holds them in "keep_xml")");
+}
+
+}  // namespace weir::xml

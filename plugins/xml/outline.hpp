@@ -1,0 +1,72 @@
+// What has been seen at one place within the records: which parts it has, whether it repeats, and its values.
+#pragma once
+
+#include "inference/text_profile.hpp"
+#include "xml/name_index.hpp"
+#include "xml/records.hpp"
+
+namespace weir::xml {
+
+/// The most attributes and elements of different names or places that records may have, all together.
+inline constexpr std::size_t max_parts = 100'000;
+
+// The field for the text of an element that has attributes or children too. The second name, which XML allows
+// to nothing, serves where the first is taken.
+inline constexpr std::string_view text_field = "value";
+inline constexpr std::string_view spare_text_field = "#text";
+
+/// A moment of the survey. These order alike however the files are shared among threads.
+struct Sighting {
+  std::size_t file = SIZE_MAX;
+  std::uint64_t step = 0;
+  std::uint64_t line = 0;
+
+  auto operator<=>(const Sighting&) const = default;
+  explicit operator bool() const { return file != SIZE_MAX; }
+};
+
+struct Outline {
+  Outline(std::string_view name_, bool is_attribute_, std::optional<Type> declared_, const Spelling& spelling,
+          bool infers);
+
+  /// Takes in what another thread has seen at the same place.
+  void merge(Outline&& other);
+  std::size_t count_parts() const;
+
+  std::string name;
+  bool is_attribute;
+  std::optional<Type> declared;  // What `types` says of one occurrence.
+  bool repeats = false;
+  Sighting first;
+  Sighting first_text;   // That is not blank.
+  Sighting first_mixed;  // Of text beside children.
+  TextProfile values;
+  std::vector<Outline> parts;
+  PartIndex index;
+  std::uint64_t last_parent = 0;  // The step at which its parent began, when it was last seen.
+};
+
+/// Builds an outline from the records of some files, taken in rising order.
+class Outliner {
+ public:
+  /// `spelling` must outlive the outline.
+  Outliner(const Spelling& spelling, const Schema& declared, bool infers);
+
+  void add(std::size_t file, const Records& records, std::span<const Record> some);
+  Outline& outline() { return root_; }
+
+ private:
+  void visit(Outline& outline, const Tree& tree, const Node& node);
+  void visit_parts(Outline& outline, const Tree& tree, const Node& node);
+  std::size_t add_part(Outline& parent, std::string_view name, bool is_attribute);
+
+  const Spelling& spelling_;
+  bool infers_;
+  Outline root_;
+  Sighting now_;
+  std::size_t parts_ = 0;
+};
+
+Error too_many_parts();
+
+}  // namespace weir::xml

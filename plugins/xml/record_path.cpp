@@ -1,0 +1,67 @@
+#include "xml/record_path.hpp"
+
+#include <fmt/format.h>
+
+namespace weir::xml {
+namespace {
+
+// Enough to choose from, and little enough to search for each element.
+constexpr std::size_t counted_paths = 40;
+constexpr std::size_t counted_depth = 8;
+
+}  // namespace
+
+RecordPath::RecordPath(std::string_view text) : from_root_(text.starts_with('/') && !text.starts_with("//")) {
+  std::string_view rest = text.substr(text.starts_with("//") ? 2 : from_root_ ? 1 : 0);
+  for (std::size_t slash = 0; slash != std::string_view::npos; rest.remove_prefix(slash + 1)) {
+    slash = rest.find('/');
+    const std::string& step = steps_.emplace_back(rest.substr(0, slash));
+    if (step.empty() || step.front() == '.' || step.find_first_of("[]@()<>|= ") != std::string::npos) {
+      throw mistake(quote(text) + " is not an element's name or path")
+          .with_hint(
+              R"(write it as "item", "channel/item" or "/rss/channel/item"; "xml_search" takes XPath)");
+    }
+  }
+}
+
+bool RecordPath::matches(Ancestry ancestry) const {
+  if (steps_.empty() || ancestry.size() < steps_.size()) return false;
+  if (from_root_ && ancestry.size() != steps_.size()) return false;
+  return std::equal(steps_.rbegin(), steps_.rend(), ancestry.rbegin(),
+                    [](const auto& step, const auto& name) { return step == name || step == "*"; });
+}
+
+void Census::add(Ancestry ancestry) {
+  if (ancestry.size() > counted_depth) return;
+  for (auto& entry : entries_) {
+    if (std::equal(entry.path.rbegin(), entry.path.rend(), ancestry.rbegin(), ancestry.rend())) {
+      ++entry.count;
+      return;
+    }
+  }
+  if (entries_.size() < counted_paths) entries_.push_back({{ancestry.begin(), ancestry.end()}, 1});
+}
+
+bool Census::saw_children() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.path.size() > 1; });
+}
+
+std::string Census::hint(std::string_view wanted) const {
+  if (entries_.empty()) return "no element of the input has a child";
+  const std::string_view wanted_name = wanted.substr(wanted.rfind('/') + 1);
+  const auto unlikeness = [&](const Entry& entry) {
+    const std::string_view name = entry.path.back();
+    const auto distance =
+        detail::edit_distance(wanted_name, name.substr(name.find(':') + 1, wanted.size() + 8));
+    const bool is_near = !wanted.empty() && distance <= 1 + wanted_name.size() / 4;
+    return std::tuple(is_near ? distance : SIZE_MAX, entry.count < 2, entry.path.size() < 2,
+                      entry.path.size());
+  };
+  const auto& likeliest = std::ranges::min_element(entries_, {}, unlikeness)->path.back();
+  std::string hint = fmt::format("did you mean {}? These elements were seen:", quote(likeliest));
+  for (const auto& entry : entries_)
+    hint += fmt::format("\n  /{} ({})", fmt::join(entry.path, "/"), entry.count);
+  return hint;
+}
+
+}  // namespace weir::xml

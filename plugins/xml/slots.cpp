@@ -1,0 +1,168 @@
+#include "xml/slots.hpp"
+
+#include <fmt/core.h>
+
+#include "inference/typing.hpp"
+
+namespace weir::xml {
+namespace {
+
+/// What a slot is made from. It has an outline, a declared type or both.
+struct Draft {
+  std::string name;
+  const Outline* outline = nullptr;
+  bool is_own_text = false;  // It is the outline's text alone.
+  std::optional<Type> declared;
+};
+
+/// An element's attributes, children and text, in the order in which they were first seen.
+std::vector<Draft> drafts_within(const Outline& outline) {
+  std::vector<Draft> drafts;
+  PartIndex::Cursor cursor;
+  for (const auto& part : outline.parts) {
+    const bool clashes = part.is_attribute && outline.index.find(false, part.name, cursor);
+    drafts.push_back({clashes ? "@" + part.name : part.name, &part});
+  }
+  if (outline.first_text || (outline.parts.empty() && outline.first)) {
+    const bool taken =
+        std::ranges::any_of(drafts, [](const Draft& draft) { return draft.name == text_field; });
+    drafts.push_back({std::string(taken ? spare_text_field : text_field), &outline, true});
+  }
+  std::ranges::sort(drafts, {}, [](const Draft& draft) {
+    return draft.is_own_text ? draft.outline->first_text : draft.outline->first;
+  });
+  return drafts;
+}
+
+/// Exactly the fields of a declared struct, each with what was seen of it.
+std::vector<Draft> declared_drafts(const Type& type, const Outline* outline) {
+  std::vector<Draft> drafts;
+  for (const auto& field : type.fields()) drafts.push_back({field.name, nullptr, false, field.type});
+  for (const auto& seen : outline ? drafts_within(*outline) : std::vector<Draft>()) {
+    const auto same = std::ranges::find(drafts, seen.name, &Draft::name);
+    if (same != drafts.end()) *same = {seen.name, seen.outline, seen.is_own_text, same->declared};
+  }
+  return drafts;
+}
+
+/// A name says what fills its field, so that a declared field which the survey never saw is filled too.
+void index_fields(Slot& slot) {
+  for (std::size_t i = 0; i < slot.fields.size(); ++i) {
+    const std::string_view name = slot.fields[i].name;
+    if (name.starts_with('@')) slot.index.add(true, name.substr(1), i);
+  }
+  for (std::size_t i = 0; i < slot.fields.size(); ++i) {
+    const std::string_view name = slot.fields[i].name;
+    slot.index.add(true, name, i);
+    slot.index.add(false, name, i);
+    if (name == spare_text_field || (name == text_field && !slot.own_text)) slot.own_text = i;
+  }
+}
+
+class Chooser {
+ public:
+  explicit Chooser(const SourceSetup& setup) : setup_(setup) {}
+
+  void make_struct(Slot& slot, const std::vector<Draft>& drafts) {
+    const std::size_t first_number = slots_;
+    slot.fields.resize(drafts.size());
+    for (std::size_t i = 0; i < drafts.size(); ++i) {
+      slot.fields[i].name = drafts[i].name;
+      slot.fields[i].path = slot.path.empty() ? drafts[i].name : slot.path + "." + drafts[i].name;
+      make(slot.fields[i], drafts[i]);
+    }
+    index_fields(slot);
+    slot.inner_slots = slots_ - first_number;
+    slot.number = slots_++;
+  }
+
+  /// The values are typed all at once, since the spelling of one column bears on the others.
+  void type_values(bool saw_everything) {
+    const auto typed = choose_types(profiled_, setup_, saw_everything);
+    for (std::size_t i = 0; i < typed.size(); ++i) awaiting_[i]->reader = typed[i].reader();
+  }
+
+ private:
+  void make(Slot& slot, const Draft& draft) {
+    const Outline* element = draft.is_own_text ? nullptr : draft.outline;
+    slot.is_list = draft.declared ? draft.declared->kind() == Kind::List : element && element->repeats;
+    const auto declared = draft.declared && slot.is_list ? draft.declared->element() : draft.declared;
+    if (declared && declared->kind() == Kind::Struct)
+      return make_struct(slot, declared_drafts(*declared, element));
+    if (!declared && element && !element->parts.empty()) return make_struct(slot, drafts_within(*element));
+
+    slot.number = slots_++;
+    if (draft.is_own_text && !declared) note_mixed_content(slot, draft.outline->first_mixed);
+    if (declared && (!draft.outline || draft.outline->values.declared() != declared)) {
+      slot.reader.emplace(slot.path, *declared);
+    } else {
+      profiled_.push_back({slot.path, &draft.outline->values});
+      awaiting_.push_back(&slot);
+    }
+  }
+
+  void note_mixed_content(const Slot& slot, Sighting mixed) {
+    if (!mixed || std::exchange(noted_mixed_content_, true)) return;
+    setup_.services().note(fmt::format(
+        "{}, line {}: an element has text between its children, so {} holds all the text within it; to keep "
+        "such an element's markup instead, name it in \"keep_xml\"",
+        setup_.files()[mixed.file].path, mixed.line, quote(slot.path)));
+  }
+
+  const SourceSetup& setup_;
+  std::size_t slots_ = 0;
+  std::vector<ProfiledColumn> profiled_;
+  std::vector<Slot*> awaiting_;
+  bool noted_mixed_content_ = false;
+};
+
+/// An element may be optional, or come after the sample, so `types` may name a column that wasn't seen.
+std::vector<Draft> column_drafts(const Survey& survey, const TypeOptions& types, Services services) {
+  std::vector<Draft> drafts = drafts_within(survey.outline);
+  Schema seen;
+  for (const auto& draft : drafts) seen.push_back({draft.name, {}});
+  for (const auto& column : types.declared()) {
+    if (find_field(seen, column.name)) continue;
+    drafts.push_back({column.name});
+    if (survey.saw_everything && !seen.empty()) {
+      services.warn(fmt::format("\"types\" names {}, which no record has, so it is null: {}",
+                                quote(column.name), suggest(column.name, names_of(seen))));
+    }
+  }
+  TextList names;
+  for (const auto& draft : drafts) names.push_back(draft.name);
+  const auto declared = types.match(names);
+  for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].declared = declared[i];
+  return drafts;
+}
+
+}  // namespace
+
+Field Slot::field() const {
+  const Type one = reader ? reader->type() : Type::structure(schema());
+  return {name, is_list ? Type::list(one) : one};
+}
+
+Schema Slot::schema() const {
+  Schema schema;
+  for (const auto& slot : fields) schema.push_back(slot.field());
+  return schema;
+}
+
+void Slot::set_needs(const Needs& needs) {
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    Slot& slot = fields[i];
+    slot.use = needs[i].use;
+    slot.set_needs(slot.is_list ? needs[i].children.front().children : needs[i].children);
+  }
+}
+
+Slot choose_slots(const Survey& survey, const TypeOptions& types, const SourceSetup& setup) {
+  Slot record;
+  Chooser chooser(setup);
+  chooser.make_struct(record, column_drafts(survey, types, setup.services()));
+  chooser.type_values(survey.saw_everything);
+  return record;
+}
+
+}  // namespace weir::xml

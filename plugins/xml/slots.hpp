@@ -1,0 +1,35 @@
+// The schema, with what fills each column and field.
+#pragma once
+
+#include "inference/text_reader.hpp"
+#include "xml/survey.hpp"
+
+namespace weir::xml {
+
+/// A column, or a field of one. It holds a value or a struct, or a list of either.
+struct Slot {
+  Field field() const;
+  Schema schema() const;
+
+  /// Says which slots within this one are used, given `needs` for its fields.
+  void set_needs(const Needs& needs);
+
+  std::string name;
+  std::string path;  // From the record, with dots.
+  bool is_list = false;
+  Use use = Use::Used;
+  std::size_t number = 0;
+  std::size_t inner_slots = 0;  // At any depth. Their numbers lie just below this one's.
+
+  std::optional<TextReader> reader;  // For a value.
+
+  // For a struct:
+  std::vector<Slot> fields;
+  PartIndex index;
+  std::optional<std::size_t> own_text;
+};
+
+/// The record as a struct, whose fields are the columns. Notes what the user should know of their types.
+Slot choose_slots(const Survey& survey, const TypeOptions& types, const SourceSetup& setup);
+
+}  // namespace weir::xml

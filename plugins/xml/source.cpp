@@ -1,0 +1,114 @@
+#include "xml/source.hpp"
+
+#include "xml/row_maker.hpp"
+
+namespace weir::xml {
+namespace {
+
+/// The rows of a file this small fit the host's window while they wait for those of earlier files.
+constexpr std::uint64_t small_file_bytes = std::uint64_t{4} << 20;
+
+ReadRules rules_of(const Options& options) {
+  ReadRules rules;
+  if (const auto record = options.find<std::string>("record")) {
+    rules.record = for_option("record", [&] { return RecordPath(*record); });
+  }
+  rules.kept_as_xml = options.find<TextList>("keep_xml").value_or(TextList());
+  rules.encoding = options.has("encoding") ? Parser::Encoding::Utf8 : Parser::Encoding::AsDeclared;
+  return rules;
+}
+
+}  // namespace
+
+class XmlSource::FileSplit final : public Split {
+ public:
+  FileSplit(XmlSource& source, std::size_t file) : source_(source), file_(file) {}
+
+  void read(SourceOutput& out) override {
+    const auto reader = source_.inputs_.last_reading(file_);
+    while (!reader->has_ended()) source_.convert(file_, reader->next(), out);
+  }
+
+ private:
+  XmlSource& source_;
+  std::size_t file_;
+};
+
+class XmlSource::RecordsSplit final : public Split {
+ public:
+  RecordsSplit(const XmlSource& source, std::size_t file, Records records)
+      : source_(source), file_(file), records_(std::move(records)) {}
+
+  void read(SourceOutput& out) override { source_.convert(file_, std::exchange(records_, {}), out); }
+
+ private:
+  const XmlSource& source_;
+  std::size_t file_;
+  Records records_;
+};
+
+Description XmlSource::describe() {
+  Description description(
+      "xml",
+      "Reads a row from each of some elements of XML files, of any size.\n"
+      "Attributes and children are columns. A child with attributes or children of its own is a struct, "
+      "whose "
+      "own text is the field `value`, and a child that repeats is a list. An attribute with a child's name "
+      "is "
+      "`@name`. Names match as they are written, with their prefix, and a default namespace is ignored. "
+      "Nothing "
+      "outside the file is read: a record that refers to an external entity is a bad row.");
+  description
+      .optional<std::string>("record",
+                             "The element that makes a row: a name such as `item`, or a path such as "
+                             "`channel/item` or `/rss/*/item`. Without it, the error lists the elements.")
+      .optional<TextList>("keep_xml",
+                          "Names of elements to keep whole, as XML text, such as those that hold prose.")
+      .example(R"({"path": "invoices/*.xml", "record": "invoice"})")
+      .extensions({".xml"})
+      .uses_files()
+      .reads_text();
+  TypeOptions::declare(description);
+  Spelling::declare(description);
+  return description;
+}
+
+void XmlSource::check(const Options& options, Services /*services*/) {
+  rules_of(options);
+  [[maybe_unused]] const TypeOptions types(options);
+  [[maybe_unused]] const Spelling spelling(options);
+}
+
+XmlSource::XmlSource(const Options& options, SourceSetup& setup)
+    : spelling_(options), inputs_(setup.services(), setup.files(), rules_of(options)) {
+  const TypeOptions types(options);
+  const Survey found =
+      survey(inputs_, options.find<std::string>("record"), types, spelling_, setup.services());
+  record_ = choose_slots(found, types, setup);
+  setup.set_schema(record_.schema());
+  record_type_ = Type::structure(setup.schema());
+}
+
+std::unique_ptr<Split> XmlSource::next_split() {
+  while (true) {
+    while (large_file_ && !large_file_->has_ended()) {
+      Records records = large_file_->next();
+      if (!records.list.empty())
+        return std::make_unique<RecordsSplit>(*this, next_file_ - 1, std::move(records));
+    }
+    large_file_.reset();
+    if (next_file_ == inputs_.files().size()) return nullptr;
+    const std::size_t file = next_file_++;
+    if (inputs_.files()[file].length.value_or(UINT64_MAX) <= small_file_bytes) {
+      return std::make_unique<FileSplit>(*this, file);
+    }
+    large_file_ = inputs_.last_reading(file);
+  }
+}
+
+void XmlSource::convert(std::size_t file, const Records& records, SourceOutput& out) const {
+  if (records.list.empty()) return;
+  RowMaker(record_, record_type_, spelling_, inputs_.files()[file].path, out).convert(records);
+}
+
+}  // namespace weir::xml

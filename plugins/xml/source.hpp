@@ -1,0 +1,36 @@
+// The source `xml`.
+#pragma once
+
+#include <weir/description.hpp>
+
+#include "xml/slots.hpp"
+
+namespace weir::xml {
+
+/// A small file is one split, parsed by whichever thread takes it. A large one, or a pipe, is parsed in
+/// next_split(), and the threads share the rest of the work.
+class XmlSource final : public Source {
+ public:
+  static Description describe();
+  static void check(const Options& options, Services services);
+
+  XmlSource(const Options& options, SourceSetup& setup);
+
+  void start(const Needs& needs) override { record_.set_needs(needs); }
+  std::unique_ptr<Split> next_split() override;
+
+ private:
+  class FileSplit;
+  class RecordsSplit;
+
+  void convert(std::size_t file, const Records& records, SourceOutput& out) const;
+
+  Spelling spelling_;
+  Inputs inputs_;
+  Slot record_;
+  Type record_type_;
+  std::size_t next_file_ = 0;
+  std::unique_ptr<Reader> large_file_;  // The one before `next_file_`, while it has more.
+};
+
+}  // namespace weir::xml
