@@ -13,7 +13,7 @@ namespace json = boost::json;
 using Form = Setting::Form;
 
 /// Builds the tree. Boost.JSON doesn't say where an event is, so it is fed a byte at a time, and a token
-/// starts at the first byte after the last event that is no space, separator or comment.
+/// starts at the first byte after the last event that is no space or separator.
 struct Tree {
   static constexpr std::size_t max_object_size = SIZE_MAX;
   static constexpr std::size_t max_array_size = SIZE_MAX;
@@ -29,10 +29,12 @@ struct Tree {
   };
 
   void before_byte(char byte) {
-    if (!token && !in_comment && std::string_view(" \t\r\n,:").find(byte) == std::string_view::npos) {
-      byte == '/' ? void(in_comment = true) : void(token = here);
-    }
+    if (token || std::string_view(" \t\r\n,:").find(byte) != std::string_view::npos) return;
+    token = here;
+    token_is_string = byte == '"';
   }
+
+  bool in_string() const { return token && token_is_string; }
 
   void after_byte(char byte) {
     here = byte == '\n' ? Place{here.line + 1, 1} : Place{here.line, here.column + 1};
@@ -90,12 +92,12 @@ struct Tree {
   bool on_double(double, Text text, Code&) { return scalar(Form::Number, text); }
   bool on_bool(bool value, Code&) { return scalar(Form::Boolean, value ? "true" : "false"); }
   bool on_null(Code&) { return scalar(Form::Null, ""); }
-  bool on_comment_part(Text, Code&) { return in_comment = true; }
-  bool on_comment(Text, Code&) { return in_comment = false, true; }
+  bool on_comment_part(Text, Code&) { return true; }
+  bool on_comment(Text, Code&) { return true; }
 
   Place here{1, 1};
   std::optional<Place> token;
-  bool in_comment = false;
+  bool token_is_string = false;
   std::string pending;
   std::string key;
   Place key_place;
@@ -123,19 +125,30 @@ std::string fault_at(std::string_view rest, json::error_code code, const Tree& t
   return "this is not JSON: " + found + " can't stand here; look for a missing comma, colon or double quote";
 }
 
+/// The length of the comment that `rest` starts with, if any. Fed a byte at a time, Boost.JSON 1.81 takes a
+/// comment for the value that follows it, so it never sees one.
+std::size_t comment_length(std::string_view rest, Place place) {
+  if (rest.starts_with("//")) return std::min(rest.find('\n'), rest.size());
+  if (!rest.starts_with("/*")) return 0;
+  const std::size_t end = rest.find("*/", 2);
+  if (end == std::string_view::npos) refuse(place, mistake("this comment is never closed"));
+  return end + 2;
+}
+
 }  // namespace
 
 Setting read_json(std::string_view text) {
   json::parse_options options;
-  options.allow_comments = true;
   options.allow_trailing_commas = true;
   options.max_depth = max_job_depth;
   json::basic_parser<Tree> parser(options);
   Tree& tree = parser.handler();
   json::error_code code;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    tree.before_byte(text[at]);
-    const std::size_t taken = parser.write_some(true, &text[at], 1, code);
+  for (std::size_t at = 0, comment_end = 0; at < text.size(); ++at) {
+    if (at >= comment_end && !tree.in_string()) comment_end = at + comment_length(text.substr(at), tree.here);
+    const char byte = at < comment_end ? ' ' : text[at];
+    tree.before_byte(byte);
+    const std::size_t taken = parser.write_some(true, &byte, 1, code);
     if (code || taken == 0) refuse(tree.here, mistake(fault_at(text.substr(at), code, tree)));
     tree.after_byte(text[at]);
   }

@@ -67,6 +67,12 @@ BOOST_AUTO_TEST_CASE(values_keep_their_places_and_their_digits) {
   BOOST_TEST(place(root.items[1].place) == "4:5");
 }
 
+BOOST_AUTO_TEST_CASE(a_comment_may_stand_anywhere_but_in_a_string) {
+  BOOST_TEST(read_json("// a\n/**/{/**/\"//\"/**/:/**/[1/**/,/**/\"/*\"]/**/}// z").to_json() ==
+             R"({"//":[1,"/*"]})");
+  check_wrong("{\n /* open", {"line 2, column 2", "never closed"});
+}
+
 BOOST_AUTO_TEST_CASE(what_is_not_a_job_gets_its_line_and_column) {
   check_wrong("", {"line 1, column 1", "no JSON"});
   check_wrong("[]", {"line 1, column 1", "a list"});
