@@ -130,6 +130,13 @@ void Connection::check_not_locked_out() const {
   throw busy();
 }
 
+void Connection::recover() noexcept {
+  if (is_lent()) return;
+  sqlite3_busy_handler(handle_, nullptr, nullptr);
+  sqlite3_progress_handler(handle_, 0, nullptr, nullptr);
+  sqlite3_exec(handle_, "PRAGMA schema_version", nullptr, nullptr, nullptr);
+}
+
 Error Connection::busy() const {
   return failure(fmt::format("the database is busy: another connection has kept it locked for {} s",
                              location_.busy_timeout.count()))

@@ -99,6 +99,10 @@ class Connection {
   /// if that has happened.
   void check_not_locked_out() const;
 
+  /// After an I/O error SQLite leaves the file half written, for its next reader to roll back from the
+  /// journal. This is that reader. It is the last thing to do with a connection, and waits for no lock.
+  void recover() noexcept;
+
  private:
   struct Close {
     void operator()(sqlite3* handle) const { sqlite3_close_v2(handle); }

@@ -126,7 +126,9 @@ void Store::roll_back() noexcept {
 }
 
 void Store::close() noexcept {
+  const bool was_writing = state_ != State::Idle;
   roll_back();
+  if (was_writing) connection_->recover();
   connection_.reset();
   new_file_.reset();
 }
