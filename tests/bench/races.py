@@ -1,0 +1,157 @@
+"""weir, with default settings and no declared types, against the fastest peer found for each job."""
+
+import contextlib
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from inputs import Inputs
+from programs import Command, Step, duckdb, job, python, weir
+from results import RACE_HEADINGS, Result, against
+from timing import Digest, alternate, table_digest
+
+CSV_OUT: Step = {"destination": "csv", "path": "out.csv"}
+TOTALS = "select count(*), sum(order_id * quantity), sum(length(note)), max(ordered_at) from orders"
+POSTGRES_RESET = """
+drop table if exists orders;
+create table orders (order_id bigint, customer_id bigint, ordered_at timestamp, country text, sku text,
+                     quantity bigint, unit_price numeric, status text, note text);
+checkpoint
+"""
+
+POLARS_FILTER = """
+import sys, polars as pl
+(pl.scan_csv(sys.argv[1]).filter((pl.col("status") == "paid") & (pl.col("quantity") > 1))
+   .with_columns(total=(pl.col("quantity") * pl.col("unit_price")).round(2)).sink_csv("out.csv"))
+"""
+ADBC_SQLITE = """
+import sys, adbc_driver_sqlite.dbapi as adbc, pyarrow as pa
+from pyarrow import csv
+rows = csv.open_csv(sys.argv[1], parse_options=csv.ParseOptions(newlines_in_values=True),
+                    convert_options=csv.ConvertOptions(column_types={"ordered_at": pa.string()}))
+with adbc.connect("out.db") as db, db.cursor() as cursor:
+    cursor.adbc_ingest("orders", rows)
+    db.commit()
+"""
+DUCKDB_EXPLODE = """
+copy (select order_id, customer.country, unnest(items, recursive := true) from read_ndjson(%s,
+      columns = {order_id: 'bigint', customer: 'struct(country text)',
+                 items: 'struct(sku text, quantity int, unit_price double)[]'})) to 'out.csv'
+"""
+PYTHON_XML = """
+import csv, glob, sys, xml.etree.ElementTree as xml
+with open("out.csv", "w", newline="") as file:
+    out = csv.writer(file)
+    out.writerow(["id", "customer", "issued", "total", "currency"])
+    for path in sorted(glob.glob(sys.argv[1])):
+        out.writerows([e.get("id"), *(child.text for child in e)] for e in xml.parse(path).getroot())
+"""
+
+
+@dataclass
+class Race:
+    title: str
+    ours: Command
+    peer_name: str
+    peer: Command
+    digest: Digest
+    max_ratio: float
+    max_mib: int = 64
+    reset: Callable[[], object] = lambda: None
+
+    def run(self, rounds: int) -> list[Result]:
+        ours, peer = alternate([self.ours, self.peer], rounds, self.digest, self.reset)
+        ratio = ours.seconds / peer.seconds
+        goal = against(f"{self.max_ratio}, {self.max_mib} MiB",
+                       ratio <= self.max_ratio and ours.mib <= self.max_mib)
+        cells = (self.title, self.peer_name, f"{ours.seconds:.3f} s", f"{peer.seconds:.3f} s", f"{ratio:.2f}",
+                 goal, f"{ours.mib:.0f} MiB", f"{peer.mib:.0f} MiB")
+        return [Result(RACE_HEADINGS, cells, ours.digest == peer.digest)]
+
+
+def sql_text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def filter_job(name: str, path: str) -> Command:
+    return job(name, {"source": "csv", "path": path},
+               {"transform": "filter", "where": "status = 'paid' and quantity > 1"},
+               {"transform": "derive", "columns": {"total": "quantity * unit_price"}}, CSV_OUT)
+
+
+def filter_race(title: str, name: str, max_ratio: float,
+                pattern: str = "") -> Callable[[Inputs, int], list[Result]]:
+    def run(inputs: Inputs, rounds: int) -> list[Result]:
+        path = inputs.path(name) + pattern
+        return Race(title, filter_job("filter", path), "Polars", python("peers", POLARS_FILTER, path),
+                    table_digest(), max_ratio).run(rounds)
+    return run
+
+
+def sqlite(inputs: Inputs, rounds: int) -> list[Result]:
+    def digest() -> object:
+        with contextlib.closing(sqlite3.connect("out.db")) as connection:
+            return connection.execute(TOTALS).fetchall()
+
+    orders = inputs.path("orders.csv")
+    return Race("CSV into SQLite", weir("copy", orders, "out.db"), "ADBC",
+                python("adbc", ADBC_SQLITE, orders),
+                digest, 0.5).run(rounds)
+
+
+def explode(inputs: Inputs, rounds: int) -> list[Result]:
+    orders = inputs.path("orders.jsonl")
+    ours = weir("copy", orders, "out.csv", "--explode", "items", "--flatten", "--select",
+                "order_id,customer_country,items_sku,items_quantity,items_unit_price")
+    return Race("JSON Lines, explode, CSV", ours, "DuckDB", duckdb(DUCKDB_EXPLODE % sql_text(orders)),
+                table_digest(), 0.6).run(rounds)
+
+
+def xml(inputs: Inputs, rounds: int) -> list[Result]:
+    files = inputs.path("invoices") + "/*.xml"
+    return Race("XML files to CSV", weir("copy", files, "out.csv", "-i", "record=invoice"), "ElementTree",
+                python("peers", PYTHON_XML, files), table_digest(), 0.6).run(rounds)
+
+
+def postgres(inputs: Inputs, rounds: int) -> list[Result]:
+    from postgres_server import PostgresServer  # type: ignore[import]
+
+    orders = inputs.path("orders.csv")
+    with PostgresServer() as server:
+        # The tests' settings, such as having no fsync, would flatter both sides.
+        server.admin("pg_ctl", "-w", "-l", "log", "-o", f"-k {server.dir} -p 5432 -h ''", "restart")
+        copy = [*map(str, server.psql()), "-c", f"\\copy orders from {sql_text(orders)} (format csv, header)"]
+        return Race("CSV into PostgreSQL", weir("copy", orders, server.url()), "psql", copy,
+                    lambda: server.sql(TOTALS), 0.8, reset=lambda: server.sql(POSTGRES_RESET)).run(rounds)
+
+
+def parquet(inputs: Inputs, rounds: int) -> list[Result]:
+    orders = inputs.path("orders.csv")
+    digest = table_digest("select * replace (unit_price::decimal(9, 2) as unit_price) from 'out.parquet'")
+    return Race("CSV to Parquet", weir("copy", orders, "out.parquet"), "DuckDB",
+                duckdb(f"copy (from {sql_text(orders)}) to 'out.parquet'"), digest, 0.7,
+                max_mib=192).run(rounds)
+
+
+def startup(inputs: Inputs, rounds: int) -> list[Result]:
+    ten = inputs.path("ten.csv")
+    return Race("Ten rows", weir("copy", ten, "out.csv"), "DuckDB",
+                duckdb(f"copy (from {sql_text(ten)}) to 'out.csv'"), table_digest(), 0.3).run(rounds)
+
+
+RACES = {
+    "filter": filter_race("CSV, filter, derive, CSV", "orders.csv", 0.5),
+    "sqlite": sqlite,
+    "explode": explode,
+    "xml": xml,
+    "postgres": postgres,
+    "parquet": parquet,
+    "startup": startup,
+    "wide": filter_race("Filter: 200 columns", "wide.csv", 0.8),
+    "quoted": filter_race("Filter: all quoted", "quoted.csv", 0.8),
+    "crlf": filter_race("Filter: CRLF", "crlf.csv", 0.8),
+    "floats": filter_race("Filter: floats", "floats.csv", 0.8),
+    "long-text": filter_race("Filter: long text", "long-text.csv", 0.8),
+    "small-files": filter_race("Filter: many small files", "small-files", 0.8, "/*.csv"),
+    "gzip": filter_race("Filter: gzip", "orders.csv.gz", 1.0),
+}
