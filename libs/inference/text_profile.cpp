@@ -1,7 +1,7 @@
 #include "inference/text_profile.hpp"
 
 #include "inference/short_number.hpp"
-#include "values/time_text.hpp"
+#include "values/plain_time.hpp"
 
 namespace weir {
 namespace {
@@ -61,17 +61,26 @@ void TextProfile::add(Cells cells, Origin origin, std::span<const std::uint64_t>
   if (settled_ || first == cells.end()) return;
   const std::string_view separators =
       spelling_->date_format ? spelling_->date_format->separators() : std::string_view("//");
-  const auto unsigned_and = [](auto parse) {
-    return [parse](TextCell cell) { return digits::is_digit(*cell.data()) && parse(cell); };
+  const auto is_date = [](TextCell cell) {
+    std::int32_t days = 0;
+    return plain_time::read_date(cell, days);
+  };
+  const auto is_time = [](TextCell cell) {
+    std::int64_t micros = 0;
+    return plain_time::read_timestamp(cell, micros) ||
+           (digits::is_digit(*cell.data()) && parse_timestamp(cell));
+  };
+  const auto is_utc = [](TextCell cell) {
+    std::int64_t micros = 0;
+    return plain_time::read_utc_timestamp(cell, micros) || (cell.ends_with('Z') && parse_timestamptz(cell));
   };
   if (separators.size() < 2 || separators.front() == '-') {  // `date_format` may read them too.
     for (std::size_t i = 0; i < cells.size() && !settled_; ++i) add(cells[i], origin, lines[i]);
   } else if (parse_date(*first)) {
-    add_all(reading::iso_date, unsigned_and(parse_date), cells, origin, lines);
+    add_all(reading::iso_date, is_date, cells, origin, lines);
   } else if (parse_timestamp(*first)) {
-    add_all(reading::iso_time, unsigned_and(parse_timestamp), cells, origin, lines);
+    add_all(reading::iso_time, is_time, cells, origin, lines);
   } else if (parse_timestamptz(*first)) {
-    const auto is_utc = [](TextCell cell) { return cell.ends_with('Z') && parse_timestamptz(cell); };
     add_all(reading::utc_time | reading::offset_time, is_utc, cells, origin, lines);
   } else if (parse_bool(*first)) {
     add_all(

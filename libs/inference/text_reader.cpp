@@ -4,7 +4,7 @@
 #include "inference/short_number.hpp"
 #include "values/json_value.hpp"
 #include "values/padded_copy.hpp"
-#include "values/time_text.hpp"
+#include "values/plain_time.hpp"
 #include "values/value_text.hpp"
 
 namespace weir {
@@ -57,6 +57,12 @@ std::optional<double> parse_not_finite(std::string_view text) {
   if (equal_ignoring_case(text, "nan")) return parse_float("NaN");
   if (!equal_ignoring_case(text, "inf") && !equal_ignoring_case(text, "infinity")) return std::nullopt;
   return parse_float(negative ? "-Infinity" : "Infinity");
+}
+
+template <class T>
+bool keep(const std::optional<T>& parsed, T& value) {
+  value = parsed.value_or(T());
+  return parsed.has_value();
 }
 
 bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal; }
@@ -212,12 +218,7 @@ Column TextReader::read_slowly(Cells cells, std::vector<BadCell>& bad) const {
 
 Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
   const bool points = form_.marks.decimal == '.';
-  const auto iso = [plain = !form_.date_format](auto parse_iso) {
-    return [=](TextCell cell, auto& value) {
-      const auto parsed = plain ? parse_iso(cell) : std::nullopt;
-      return value = parsed.value_or(0), parsed.has_value();
-    };
-  };
+  const bool iso = !form_.date_format;
   switch (type_.kind()) {
     case Kind::Text:
       return read_text(type_, cells);
@@ -241,12 +242,17 @@ Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
                                           number && number.scale == scale && number.whole <= whole;
                                  });
     case Kind::Date:
-      return read_fixed<Date>(cells, bad, iso(parse_date));
+      return read_fixed<Date>(cells, bad, [iso](TextCell cell, std::int32_t& value) {
+        return iso && plain_time::read_date(cell, value);
+      });
     case Kind::Timestamp:
-      return read_fixed<Timestamp>(cells, bad, iso(parse_timestamp));
+      return read_fixed<Timestamp>(cells, bad, [iso](TextCell cell, std::int64_t& value) {
+        return iso && (plain_time::read_timestamp(cell, value) || keep(parse_timestamp(cell), value));
+      });
     case Kind::TimestampTz:
-      return read_fixed<TimestampTz>(cells, bad, [&](TextCell cell, std::int64_t& value) {
-        return cell.ends_with('Z') && iso(parse_timestamptz)(cell, value);
+      return read_fixed<TimestampTz>(cells, bad, [iso](TextCell cell, std::int64_t& value) {
+        return iso && (plain_time::read_utc_timestamp(cell, value) ||
+                       (cell.ends_with('Z') && keep(parse_timestamptz(cell), value)));
       });
     default:
       return read_slowly(cells, bad);

@@ -3,50 +3,21 @@
 #include <algorithm>
 #include <weir/type.hpp>
 
-#include "values/digits.hpp"
+#include "values/plain_time.hpp"
 
 namespace weir {
 namespace {
 
 using digits::Word;
 
-// The arithmetic counts years from March, so that a leap day comes last, and from a year so far back that
-// nothing is negative.
-constexpr std::uint64_t days_per_era = 146'097;  // Of 400 years.
-constexpr std::int64_t eras_back = 5'400'000;
-constexpr std::int64_t epoch_day = eras_back * days_per_era + 719'468;
+using namespace plain_time;
 
-bool exists(CivilDate date) {
-  constexpr std::array<int, 12> lengths = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-  if (date.month < 1 || date.month > 12 || date.day < 1) return false;
-  if (date.day <= lengths[date.month - 1]) return true;
-  return date.month == 2 && date.day == 29 && date.year % (date.year % 100 == 0 ? 400 : 4) == 0;
+[[gnu::always_inline]] inline std::optional<Triple> triple_at(const char* at, char mark) {
+  Triple triple{};
+  return read_triple(at, mark, triple) ? std::optional(triple) : std::nullopt;
 }
 
-std::int64_t day_number(CivilDate date) {
-  const unsigned early = date.month <= 2 ? 1 : 0;
-  const auto year = static_cast<std::uint64_t>(date.year + eras_back * 400 - early);
-  const unsigned month = date.month + 12 * early - 3;
-  const std::uint64_t days = year * 1461 / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + date.day - 1;
-  return static_cast<std::int64_t>(days) - epoch_day;
-}
-
-/// Three numbers of two digits, as in 12:34:56.
-struct Triple {
-  int first, second, third;
-};
-
-constexpr Word marks(char mark) { return Word{0x0000010000010000U} * static_cast<unsigned char>(mark ^ '0'); }
-
-std::optional<Triple> read_triple(const char* at, char mark) {
-  const Word word = digits::load(at) ^ digits::zeros ^ marks(mark);
-  if ((digits::strays(word) | (word & 0x0000FF0000FF0000U)) != 0) return std::nullopt;
-  const Word pairs = word * 10 + (word >> 8U);
-  const auto byte = [&](unsigned index) { return static_cast<int>((pairs >> (8 * index)) & 0xFFU); };
-  return Triple{byte(0), byte(3), byte(6)};
-}
-
-char* write_triple(char* out, Word first, Word second, Word third, char mark) {
+[[gnu::always_inline]] inline char* write_triple(char* out, Word first, Word second, Word third, char mark) {
   const Word pairs = first | (second << 24U) | (third << 48U);
   const Word leads = ((pairs * 103) >> 10U) & 0x000F00000F00000FU;
   digits::store(out, (leads | ((pairs - leads * 10) << 8U)) ^ digits::zeros ^ marks(mark));
@@ -61,7 +32,7 @@ bool take(std::string_view& text, char c) {
   return true;
 }
 
-std::optional<int> take_pair(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<int> take_pair(std::string_view& text) {
   if (text.size() < 2 || !digits::is_digit(text[0]) || !digits::is_digit(text[1])) return std::nullopt;
   const int pair = (text[0] - '0') * 10 + (text[1] - '0');
   text.remove_prefix(2);
@@ -81,7 +52,7 @@ std::optional<int> take_pair(std::string_view& text) {
 [[gnu::always_inline]] inline std::optional<std::int64_t> take_date(std::string_view& text) {
   const bool negative = take(text, '-');
   const auto century = negative || take(text, '+') ? take_far_century(text) : take_pair(text);
-  const auto rest = century && text.size() >= 8 ? read_triple(text.data(), '-') : std::nullopt;
+  const auto rest = century && text.size() >= 8 ? triple_at(text.data(), '-') : std::nullopt;
   if (!rest) return std::nullopt;
   text.remove_prefix(8);
   const int year = *century * 100 + rest->first;
@@ -102,12 +73,12 @@ std::optional<std::int64_t> take_fraction(std::string_view& text) {
 }
 
 std::optional<std::int64_t> micros_of(Triple time) {
-  if (time.first > 23 || time.second > 59 || time.third > 59) return std::nullopt;
-  return ((time.first * 60 + time.second) * 60 + time.third) * micros_per_second;
+  std::int64_t micros = 0;
+  return to_micros(time, micros) ? std::optional(micros) : std::nullopt;
 }
 
 [[gnu::always_inline]] inline std::optional<std::int64_t> take_time(std::string_view& text) {
-  const auto whole = text.size() >= 8 ? read_triple(text.data(), ':') : std::nullopt;
+  const auto whole = text.size() >= 8 ? triple_at(text.data(), ':') : std::nullopt;
   if (!whole) {
     const auto hour = take_pair(text);
     const auto minute = hour && take(text, ':') ? take_pair(text) : std::nullopt;
@@ -151,7 +122,7 @@ std::optional<std::int32_t> as_date(std::int64_t days) {
                                                  : std::nullopt;
 }
 
-char* write_moment(char* out, std::int64_t micros, char between) {
+[[gnu::flatten]] char* write_moment(char* out, std::int64_t micros, char between) {
   const std::int64_t rest = micros % micros_per_day;
   out = write_date(out, static_cast<std::int32_t>(micros / micros_per_day - (rest < 0 ? 1 : 0)));
   *out++ = between;
@@ -188,8 +159,15 @@ std::optional<std::int32_t> parse_date(std::string_view text) {
   return days && text.empty() ? as_date(*days) : std::nullopt;
 }
 
-std::optional<std::int64_t> parse_timestamp(std::string_view text) { return parse_moment<false>(text); }
-std::optional<std::int64_t> parse_timestamptz(std::string_view text) { return parse_moment<true>(text); }
+std::optional<std::int64_t> parse_timestamp(std::string_view text) {
+  std::int64_t micros = 0;
+  return read_timestamp(text, micros) ? micros : parse_moment<false>(text);
+}
+
+std::optional<std::int64_t> parse_timestamptz(std::string_view text) {
+  std::int64_t micros = 0;
+  return read_utc_timestamp(text, micros) ? micros : parse_moment<true>(text);
+}
 
 char* write_date(char* out, std::int32_t days) {
   const CivilDate date = civil_date(days);
