@@ -308,17 +308,33 @@ class Parser {
   }
 
   Syntax call(std::string function, std::size_t at) {
+    if (function == "extract") return extract(at);
+    if (function == "position") return position(at);
     Syntax syntax{Form::Call, at, std::move(function)};
-    if (syntax.text == "extract") {
-      const Token& unit = name("a unit, such as year");
-      in_.expect("from");
-      syntax = make(Form::Call, at, "date_part", Syntax{Form::Text, unit.at, unit.text}, expression());
-      in_.expect(")");
-      return syntax;
-    }
     const Function& found = *in_.blaming(at, [&] { return &find_function(syntax.text); });
-    items(syntax, ")");
+    while (!in_.take(")")) {
+      const bool has_keyword = syntax.text == "substring" && !syntax.args.empty() &&
+                               in_.take(syntax.args.size() == 1 ? "from" : "for");
+      if (!syntax.args.empty() && !has_keyword && !in_.take(",")) in_.unexpected("a comma or \")\"");
+      adopt(syntax, expression());
+    }
     in_.blaming(at, [&] { check_argument_count(found, syntax.args.size()); });
+    return syntax;
+  }
+
+  Syntax extract(std::size_t at) {
+    const Token& unit = name("a unit, such as year");
+    in_.expect("from");
+    Syntax syntax = make(Form::Call, at, "date_part", Syntax{Form::Text, unit.at, unit.text}, expression());
+    in_.expect(")");
+    return syntax;
+  }
+
+  Syntax position(std::size_t at) {
+    Syntax part = operand();
+    in_.expect("in");
+    Syntax syntax = make(Form::Call, at, "instr", expression(), std::move(part));
+    in_.expect(")");
     return syntax;
   }
 

@@ -152,6 +152,7 @@ BOOST_AUTO_TEST_CASE(patterns) {
          {"name ilike 'å%'", "true false null false"},
          {"'a.c' like 'a.c%' and 'abc' not like 'a.c' and 'a%' like '%!%' escape '!'", "true"},
          {"regexp_replace('añb', 'x*', '-')", R"("-a-ñ-b-")"},
+         {"substring('añb@c' from 2 for position('@' in 'ab@'))", R"("ñb@")"},
          {"regexp_extract('b', '(a)?b', 1)", "null"},
          {"regexp_extract('', 'x*')", R"("")"},
          {"regexp_split('añb', '')", R"(["a","ñ","b"])"},

@@ -79,12 +79,12 @@ class Values(TransformCase):
                          [{"id": 1}] * 2)
 
     def test_explode_takes_json_arrays(self):
-        self.assertEqual(self.with_rejects([{"l": [1, "a"]}, {"l": 5}, {"l": None}, {"l": [{}]}], explode("l")),
-                         ([{"l": 1}, {"l": "a"}, {"l": {}}], [2]))
+        rows = [{"l": [1, "a"]}, {"l": 5}, {"l": None}, {"l": [{}]}]
+        self.assertEqual(self.with_rejects(rows, explode("l")), ([{"l": 1}, {"l": "a"}, {"l": {}}], [2]))
 
     def test_explode_copies_a_wide_parent_a_little_at_a_time(self):
         # In one chunk, the copies would pass the 2 GiB that a column can hold.
         rows = [{"wide": "x" * 5_000_000, "l": list(range(100_000))}]
         measure = {"transform": "derive", "columns": {"n": "octet_length(wide)"}}
-        self.assertEqual(self.through(rows, explode("l"), measure, select("n"), {"transform": "limit", "rows": 3}),
-                         [{"n": 5_000_000}] * 3)
+        found = self.through(rows, explode("l"), measure, select("n"), {"transform": "limit", "rows": 3})
+        self.assertEqual(found, [{"n": 5_000_000}] * 3)

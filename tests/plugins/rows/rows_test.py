@@ -62,7 +62,8 @@ class Expressions(TransformCase):
         self.assertEqual(bad, [1, 8, 51, 58, 101, 108, 151, 158])
 
     def test_route_tries_a_condition_only_on_the_rows_that_are_left(self):
-        route = {"id": "r", "transform": "route", "outputs": {"zero": "n = 0", "small": "6 / (n * (n - 5)) < -1"}}
+        route = {"id": "r", "transform": "route",
+                 "outputs": {"zero": "n = 0", "small": "6 / (n * (n - 5)) < -1"}}
         outputs = [OUT | {"from": f"r.{name}", "path": f"{name}.jsonl"} for name in ("zero", "small", "rest")]
         self.job([self.source(numbers(0, 1, 5, None, 9, 0)), route, *outputs], "--rejects", "bad.jsonl")
         self.assertEqual([self.read_rows(step["path"]) for step in outputs],
