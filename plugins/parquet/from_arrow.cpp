@@ -148,7 +148,7 @@ using Objection = std::optional<std::string>;
 Objection append_bytes(Builder& out, std::string_view bytes) {
   const Kind kind = out.type().kind();
   if (kind != Kind::Binary && utf8_prefix(bytes) != bytes.size()) return quote(bytes) + " is not UTF-8";
-  if (kind != Kind::Json) {
+  if (kind != Kind::Json || bytes == "null") {  // JSON's null is a value here.
     out.append<Binary>(bytes);
   } else if (const auto error = append_json(out, bytes)) {
     return error->message;

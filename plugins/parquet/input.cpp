@@ -1,5 +1,6 @@
 #include "parquet/input.hpp"
 
+#include <fmt/format.h>
 #include <parquet/column_reader.h>
 #include <parquet/file_reader.h>
 
@@ -56,8 +57,12 @@ void note_int96(const parquet::Int96& value, InputParquet::Int96Range& range) {
   constexpr std::int64_t julian_1970 = 2'440'588;
   std::int64_t time = 0;
   std::memcpy(&time, value.value.data(), sizeof time);
-  const Int128 nanos =
-      Int128{static_cast<std::int32_t>(value.value[2]) - julian_1970} * micros_per_day * 1000 + time;
+  const auto day = static_cast<std::int32_t>(value.value[2]);
+  const Int128 nanos = Int128{day - julian_1970} * micros_per_day * 1000 + time;
+  // Arrow would make some other time of these, without a word.
+  if (day < 0 || time < 0 || nanos / 1000 > INT64_MAX) {
+    throw failure(fmt::format("an INT96 timestamp is out of range: Julian day {}, nanosecond {}", day, time));
+  }
   range.has_nanos = range.has_nanos || time % 1000 != 0;
   range.too_far_for_nanos = range.too_far_for_nanos || nanos < INT64_MIN || nanos > INT64_MAX;
 }

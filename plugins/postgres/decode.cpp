@@ -115,7 +115,9 @@ bool append_decoded(Builder& out, std::string_view text) {
       out.end_bytes();
       return true;
     case Kind::Json:
-      return !append_json(out, text);
+      if (text != "null") return !append_json(out, text);
+      out.append<Json>(text);  // The server tells JSON's null from SQL's.
+      return true;
     case Kind::List:
       return append_array(out, text);
     default:

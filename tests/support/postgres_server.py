@@ -1,0 +1,73 @@
+"""A real PostgreSQL server in a scratch folder, reached only through a Unix socket there."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from weir_case import WeirCase
+
+SETTINGS = "-h '' -c fsync=off -c shared_buffers=32MB -c autovacuum=off"
+# The role "guarded" needs its password; every other is trusted.
+ACCESS = "local all guarded scram-sha-256\nlocal all all trust\n"
+
+
+def program(name):
+    """Debian keeps the server's programs off the path."""
+    installed = Path("/usr/lib/postgresql").glob(f"*/bin/{name}")
+    return max(installed, key=lambda path: float(path.parts[-3]), default=name)
+
+
+class PostgresServer:
+    def __enter__(self):
+        self.dir = Path(tempfile.mkdtemp(prefix="weir-pg-"))
+        self.owner = "postgres" if os.geteuid() == 0 else None  # The server won't run as root.
+        if self.owner:
+            shutil.chown(self.dir, self.owner)
+        self.admin("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        (self.dir / "data/pg_hba.conf").write_text(ACCESS)
+        self.admin("pg_ctl", "-w", "-l", "log", "-o", f"-k {self.dir} -p 5432 {SETTINGS}", "start")
+        return self
+
+    def __exit__(self, *_):
+        self.admin("pg_ctl", "-w", "-m", "immediate", "stop")
+        shutil.rmtree(self.dir)
+
+    def admin(self, name, *arguments):
+        subprocess.run([program(name), "-D", "data", *arguments], cwd=self.dir, user=self.owner, check=True,
+                       stdout=subprocess.DEVNULL)
+
+    def url(self, login="postgres"):
+        return f"postgresql://{login}@/postgres?host={self.dir}&port=5432"
+
+    def psql(self):
+        return [program("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", self.url()]
+
+    def sql(self, script):
+        """The rows of the results, with | between columns."""
+        return subprocess.check_output(self.psql(), input=f"set client_min_messages = error; {script}",
+                                       encoding="utf-8", env=os.environ | {"PGCLIENTENCODING": "UTF8"}).splitlines()
+
+
+class PostgresCase(WeirCase):
+    """Starts a server for the class, and gives each test an empty database."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.server = cls.enterClassContext(PostgresServer())
+
+    def setUp(self):
+        super().setUp()
+        self.sql, self.url = self.server.sql, self.server.url()
+        self.sql("drop schema public cascade; create schema public")
+
+    def load(self, source, table, *flags, **checks):
+        return self.weir("copy", source, self.url, "-o", f"table={table}", *flags, **checks)
+
+    def await_sql(self, query, expected):
+        deadline = time.monotonic() + 60
+        while self.sql(query) != expected:
+            self.assertLess(time.monotonic(), deadline, query)
+            time.sleep(0.02)
