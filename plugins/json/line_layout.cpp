@@ -91,7 +91,7 @@ class LineLayout : public Layout {
       if (pointer_ || is_array_of_objects(line)) {
         add_document(line, number, records);
       } else {
-        records.push_back({line, number});
+        records.emplace_back(line, number);
       }
     }
     return records;
@@ -112,7 +112,7 @@ class LineLayout : public Layout {
       finder.finish(number);
     } catch (Error& error) {
       records.resize(before);
-      records.push_back({line, number, std::make_unique<Error>(std::move(error))});
+      records.emplace_back(line, number).fault = std::make_unique<Error>(std::move(error));
     }
   }
 

@@ -9,8 +9,11 @@
 namespace weir::json {
 
 struct Record {
+  explicit Record(std::string_view text_ = {}, std::uint64_t position_ = 0)
+      : text(text_), position(position_) {}
+
   std::string_view text;
-  std::uint64_t position = 0;    // The line on which it starts, or its number.
+  std::uint64_t position;        // The line on which it starts, or its number.
   std::unique_ptr<Error> fault;  // Set where it is already known to be a bad row.
 };
 

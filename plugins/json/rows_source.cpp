@@ -23,7 +23,7 @@ std::vector<Record> records_of(const Options& options, Buffer& text) {
   RecordFinder finder(top);
   JsonCursor cursor{text.view()};
   std::vector<Record> records;
-  while (const auto record = finder.next(cursor)) records.push_back({record->text, records.size() + 1});
+  while (const auto record = finder.next(cursor)) records.emplace_back(record->text, records.size() + 1);
   return records;
 }
 

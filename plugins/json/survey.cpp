@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "inference/short_number.hpp"
 #include "values/json_parser.hpp"
 
 namespace weir::json {
@@ -99,12 +100,20 @@ class Surveyor {
   [[gnu::always_inline]] static void add_number(Shape& shape, JsonValue value) {
     shape.seen |= Shape::Numerals;
     Numbers& numbers = shape.numbers;
+    const std::string_view token = value.token();
+    if (const ShortNumber number = read_short_number(token)) {
+      return add_short(numbers, token[number.negative ? 1 : 0], number.whole, number.scale);
+    }
     const Numeral number = value.number();
-    if (!is_short(number)) return numbers.merge(facts_of(value.token()));
-    numbers.fractional |= number.has_point;
-    if (number.whole.size() > numbers.whole_digits && number.whole != "0")
-      numbers.whole_digits = number.whole.size();
-    numbers.scale = std::max(numbers.scale, number.fraction.size());
+    if (!is_short(number)) return numbers.merge(facts_of(token));
+    add_short(numbers, number.whole.front(), number.whole.size(), number.fraction.size());
+  }
+
+  /// Adds a number that a float is sure to hold, by its counts of digits.
+  static void add_short(Numbers& numbers, char first_digit, std::size_t whole, std::size_t scale) {
+    numbers.fractional |= scale > 0;
+    if (whole > numbers.whole_digits && first_digit != '0') numbers.whole_digits = whole;
+    numbers.scale = std::max(numbers.scale, scale);
   }
 
   [[gnu::always_inline]] void add_other(Shape& shape, JsonValue value) {
