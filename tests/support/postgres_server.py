@@ -1,7 +1,8 @@
-"""A real PostgreSQL server in a scratch folder, reached only through a Unix socket there."""
+"""A real PostgreSQL server in a scratch folder, reached through a Unix socket there."""
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -9,9 +10,9 @@ from pathlib import Path
 
 from weir_case import WeirCase
 
-SETTINGS = "-h '' -c fsync=off -c shared_buffers=32MB -c autovacuum=off"
+SETTINGS = "-c fsync=off -c shared_buffers=32MB -c autovacuum=off"
 # The role "guarded" needs its password; every other is trusted.
-ACCESS = "local all guarded scram-sha-256\nlocal all all trust\n"
+ACCESS = "local all guarded scram-sha-256\nlocal all all trust\nhost all all 127.0.0.1/32 trust\n"
 
 
 def program(name):
@@ -21,6 +22,13 @@ def program(name):
 
 
 class PostgresServer:
+    def __init__(self, loopback=False):
+        """With `loopback`, it also listens on a free port of 127.0.0.1."""
+        self.address, self.port = "", 5432
+        if loopback:
+            with socket.create_server(("127.0.0.1", 0)) as free:
+                self.address, self.port = free.getsockname()
+
     def __enter__(self):
         self.dir = Path(tempfile.mkdtemp(prefix="weir-pg-"))
         self.owner = "postgres" if os.geteuid() == 0 else None  # The server won't run as root.
@@ -28,7 +36,8 @@ class PostgresServer:
             shutil.chown(self.dir, self.owner)
         self.admin("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
         (self.dir / "data/pg_hba.conf").write_text(ACCESS)
-        self.admin("pg_ctl", "-w", "-l", "log", "-o", f"-k {self.dir} -p 5432 {SETTINGS}", "start")
+        options = f"-k {self.dir} -h '{self.address}' -p {self.port} {SETTINGS}"
+        self.admin("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         return self
 
     def __exit__(self, *_):
@@ -40,7 +49,7 @@ class PostgresServer:
                        stdout=subprocess.DEVNULL)
 
     def url(self, login="postgres"):
-        return f"postgresql://{login}@/postgres?host={self.dir}&port=5432"
+        return f"postgresql://{login}@/postgres?host={self.dir}&port={self.port}"
 
     def psql(self):
         return [program("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", self.url()]
