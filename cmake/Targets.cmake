@@ -3,6 +3,16 @@
 # The program and its plugins, without tests and examples.
 add_custom_target(product)
 
+# Drops the other system's files from a list of sources: NAME_posix.cpp or NAME_windows.cpp.
+function(weir_for_this_system list)
+  if(WIN32)
+    list(FILTER ${list} EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER ${list} EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  return(PROPAGATE ${list})
+endfunction()
+
 # Adds each folder that matches one of the patterns and has a CMakeLists.txt.
 function(weir_add_folders)
   list(TRANSFORM ARGN APPEND /CMakeLists.txt)
@@ -19,6 +29,7 @@ endfunction()
 # The static library weir_NAME in libs/NAME. Its headers are included as "NAME/header.hpp".
 function(weir_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  weir_for_this_system(arg_SOURCES)
   add_library(weir_${name} STATIC ${arg_SOURCES})
   target_include_directories(weir_${name} PUBLIC ${PROJECT_SOURCE_DIR}/libs)
   target_link_libraries(weir_${name} PUBLIC weir::sdk fmt::fmt ${arg_LINK})
@@ -29,6 +40,7 @@ endfunction()
 # weir_NAME_parts, which unit tests link. Its headers are included as "NAME/header.hpp".
 function(weir_bundled_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  weir_for_this_system(arg_SOURCES)
   set(parts weir_${name}_parts)
   if(arg_SOURCES)
     add_library(${parts} STATIC ${arg_SOURCES})

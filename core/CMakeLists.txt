@@ -4,12 +4,14 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
+weir_for_this_system(sources)
 add_library(weir_core STATIC ${sources})
 add_library(weir::core ALIAS weir_core)
 target_include_directories(weir_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                      PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir_core PUBLIC weir::sdk Threads::Threads
-                                PRIVATE weir_values Boost::json ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv ${CMAKE_DL_LIBS})
+                                PRIVATE weir_native weir_values Boost::json ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv
+                                        ${CMAKE_DL_LIBS})
 set_source_files_properties(loading/library.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_DLL_USE_STD_FS)
 set_source_files_properties(loading/catalog.cpp PROPERTIES COMPILE_DEFINITIONS
   "WEIR_OWN_FOLDER=\"${PROJECT_BINARY_DIR}/lib/weir\";WEIR_PROBE_NAME=\"weir-probe${CMAKE_EXECUTABLE_SUFFIX}\"")

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+weir_for_this_system(sources)
 add_executable(weir ${sources})
 target_include_directories(weir PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir PRIVATE weir_core_inside Boost::program_options)

@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "messages/wording.hpp"
 #include "platform/descriptor.hpp"
+#include "platform/system.hpp"
 #include "process.hpp"
 #include "running.hpp"
 #include "terminal/text_layout.hpp"
@@ -58,7 +59,7 @@ int fail(Error error) {
 int main(int argc, char** argv) {
   weir::app::set_up_process();
   try {
-    return weir::app::dispatch({argv + 1, argv + argc});
+    return weir::app::dispatch(weir::core::program_arguments(argc, argv));
   } catch (weir::Error& error) {
     return weir::app::fail(std::move(error));
   } catch (const std::exception& error) {

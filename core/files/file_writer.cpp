@@ -38,7 +38,7 @@ void FileWriter::check_target(const std::string& name) const {
   const auto facts = file_facts(name);
   if ((facts && facts->is_folder) || !fs::path(name).has_filename())
     throw failure("it is a folder").in_file(name);
-  if (facts && !is_writable(name)) throw failure("it is read-only").in_file(name);
+  if (facts) check_writable(name);
 }
 
 bool FileWriter::start_file() {

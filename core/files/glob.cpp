@@ -44,7 +44,7 @@ void expand(const fs::path& reached, fs::path::iterator part, const fs::path::it
     if (!name_matches(part->string(), name)) continue;
     const fs::path entry = reached / name;
     // A link to a folder could lead round in a circle.
-    if (any_depth && fs::is_directory(fs::symlink_status(entry))) {
+    if (any_depth && is_true_folder(entry)) {
       expand(entry, part, end, found);
     } else if (!any_depth || next == end) {
       expand(entry, next, end, found);
@@ -74,7 +74,10 @@ std::vector<MatchedFile> match_files(const std::vector<std::string>& patterns) {
     if (pattern == "-") {
       found.push_back({pattern});
     } else if (const auto facts = file_facts(path); !facts) {
-      expand({}, path.begin(), path.end(), found);
+      // The fixed part is kept as it was spelt: its pieces don't add up to \\server\share again.
+      fs::path fixed = path;
+      while (is_glob(fixed)) fixed = fixed.parent_path();
+      expand(fixed, std::next(path.begin(), std::distance(fixed.begin(), fixed.end())), path.end(), found);
     } else if (facts->is_folder) {
       throw failure("it is a folder")
           .in_file(pattern)

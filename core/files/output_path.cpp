@@ -5,20 +5,17 @@
 #include <charconv>
 #include <weir/error.hpp>
 
+#include "native/real_path.hpp"
+
 namespace weir::core {
 namespace {
 
 constexpr std::string_view placeholder = "{batch}";
 
-fs::path resolved(fs::path path) {
-  constexpr int max_links = 40;
+fs::path resolved(const fs::path& path) {
   std::error_code error;
-  path = fs::absolute(path, error);
-  for (int links = 0; links < max_links && fs::is_symlink(path, error); ++links) {
-    path = path.parent_path() / fs::read_symlink(path, error);
-  }
-  fs::path real = fs::weakly_canonical(path, error);
-  if (error) throw failure("can't be reached: " + error.message()).in_file(path.string());
+  fs::path real = native::real_path(path, error);
+  if (error) throw failure("can't be reached: " + error.message()).in_file(real.string());
   return real;
 }
 
@@ -49,12 +46,12 @@ fs::path OutputPath::folder() const {
 }
 
 std::vector<std::string> OutputPath::existing_batches() const {
-  const std::string lead = fs::path(written_.substr(0, written_.find(placeholder))).filename().string();
+  const std::string lead = comparable(fs::path(written_.substr(0, written_.find(placeholder))).filename());
   // What follows the number may be digits too, so every length of number is tried.
   std::vector<std::uint64_t> batches;
   std::error_code missing;
   for (fs::directory_iterator it(folder(), missing), end; !missing && it != end; it.increment(missing)) {
-    const std::string entry = it->path().filename().string();
+    const std::string entry = comparable(it->path().filename());
     for (std::size_t digits = 5; entry.starts_with(lead) && lead.size() + digits <= entry.size(); ++digits) {
       std::uint64_t batch = 0;
       const char* first = entry.data() + lead.size();
@@ -73,7 +70,7 @@ std::vector<std::string> OutputPath::existing_batches() const {
 std::optional<std::string> OutputPath::identity() const {
   if (is_null_device(written_)) return std::nullopt;
   if (written_ == "-" || written_ == "/dev/stdout") return "-";
-  return is_descriptor_path(written_) ? written_ : target(1).string();
+  return is_descriptor_path(written_) ? written_ : comparable(target(1));
 }
 
 }  // namespace weir::core

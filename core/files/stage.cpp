@@ -8,24 +8,13 @@
 namespace weir::core {
 namespace {
 
-std::optional<Descriptor> lock(const fs::path& folder) {
-  try {
-    Descriptor held = Descriptor::open(folder);
-    // Whoever held it before may have removed it.
-    if (held.try_lock() && file_facts(folder)) return held;
-    return std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 void remove_abandoned(const fs::path& folder, std::string_view prefix) {
   std::error_code unreadable;
   for (fs::directory_iterator it(folder, unreadable), end; !unreadable && it != end;
        it.increment(unreadable)) {
     if (!it->path().filename().string().starts_with(prefix)) continue;
     std::error_code ignored;
-    if (const auto held = lock(it->path())) fs::remove_all(it->path(), ignored);
+    if (const auto held = Descriptor::lock_folder(it->path())) fs::remove_all(it->path(), ignored);
   }
 }
 
@@ -53,7 +42,7 @@ Stage::Stage(const fs::path& folder, const std::string& name) {
   for (int tries = 0; !lock_; ++tries) {
     path_ = folder / fmt::format("{}{:08x}", prefix, std::random_device()());
     std::error_code error;
-    if (fs::create_directory(path_, error)) lock_ = lock(path_);
+    if (fs::create_directory(path_, error)) lock_ = Descriptor::lock_folder(path_);
     if (error || (!lock_ && tries == 10)) {
       throw failure("nothing can be created in this folder: " +
                     (error ? error.message() : "it can't be locked"))
@@ -69,9 +58,7 @@ Stage::~Stage() {
 
 void Stage::publish(const fs::path& staged, const fs::path& target) {
   folders_.make(target.parent_path());
-  std::error_code error;
-  fs::rename(staged, target, error);
-  if (error) throw failure("can't be replaced: " + error.message()).in_file(target.string());
+  replace_file(staged, target);
 }
 
 }  // namespace weir::core

@@ -36,6 +36,8 @@ class Descriptor {
   static Descriptor append(const fs::path& path, const WhileWaiting& waiting);
   /// A nameless file in the folder for temporary files.
   static Descriptor scratch();
+  /// A lock on a folder, which lasts as try_lock()'s does. Nothing if another holds it, or it is gone.
+  static std::optional<Descriptor> lock_folder(const fs::path& folder);
   static Descriptor standard_input();
   static Descriptor standard_output();
 
@@ -77,7 +79,17 @@ class Descriptor {
   std::string name_;
 };
 
-bool is_writable(const fs::path& path);
+/// Throws, with the reason, if an existing file may not be changed.
+void check_writable(const fs::path& path);
+
+/// Renames a file in one step, over whatever file has that name.
+void replace_file(const fs::path& from, const fs::path& to);
+
+/// Whether it is a folder, and not a link to one.
+bool is_true_folder(const fs::path& path);
+
+/// The same text for names that the system takes for the same, as Windows does with a.csv and A.CSV.
+std::string comparable(const fs::path& name);
 
 /// Whether a path names one of the process's own open files, as /dev/stdout does.
 bool is_descriptor_path(const fs::path& path);

@@ -36,7 +36,19 @@ std::optional<FileFacts> file_facts(const fs::path& path) {
   throw failure("can't be reached: " + std::generic_category().message(errno)).in_file(path.string());
 }
 
-bool is_writable(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+void check_writable(const fs::path& path) {
+  if (access(path.c_str(), W_OK) != 0) throw failure("it is read-only").in_file(path.string());
+}
+
+void replace_file(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error) throw failure("can't be replaced: " + error.message()).in_file(to.string());
+}
+
+bool is_true_folder(const fs::path& path) { return fs::is_directory(fs::symlink_status(path)); }
+
+std::string comparable(const fs::path& name) { return name.string(); }
 
 bool is_descriptor_path(const fs::path& path) {
   const std::string& text = path.native();
@@ -93,6 +105,17 @@ Descriptor Descriptor::scratch() {
   Descriptor file(mkostemp(path.data(), O_CLOEXEC), std::move(name), "created");
   unlink(path.c_str());
   return file;
+}
+
+std::optional<Descriptor> Descriptor::lock_folder(const fs::path& folder) {
+  try {
+    Descriptor held = open(folder);
+    // Whoever held it before may have removed it.
+    if (held.try_lock() && file_facts(folder)) return held;
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 Descriptor Descriptor::standard_input() {

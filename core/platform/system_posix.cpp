@@ -93,15 +93,7 @@ std::optional<std::string> environment(const std::string& name) {
   return value ? std::optional<std::string>(value) : std::nullopt;
 }
 
-std::vector<fs::path> environment_paths(const std::string& name) {
-  const std::string text = environment(name).value_or("");
-  std::vector<fs::path> paths;
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find(':', begin), text.size());
-    if (end > begin) paths.emplace_back(text.substr(begin, end - begin));
-  }
-  return paths;
-}
+std::vector<std::string> program_arguments(int count, char** words) { return {words + 1, words + count}; }
 
 fs::path program_path() {
   std::error_code unknown;

@@ -1,5 +1,7 @@
 #include "sqlite/location.hpp"
 
+#include "native/real_path.hpp"
+
 namespace weir::sqlite {
 namespace {
 
@@ -7,15 +9,8 @@ namespace fs = std::filesystem;
 
 /// Being absolute, the result is never taken for a URI or for ":memory:".
 fs::path resolved(std::string_view utf8) {
-  std::error_code error;
-  fs::path path = fs::absolute(std::u8string(utf8.begin(), utf8.end()), error);
-  // weakly_canonical() stops at a link to a file that doesn't exist yet.
-  constexpr int max_links = 40;
-  for (int links = 0; links < max_links && fs::is_symlink(path, error); ++links) {
-    path = path.parent_path() / fs::read_symlink(path, error);
-  }
-  const fs::path canonical = fs::weakly_canonical(path, error);
-  return error ? path : canonical;
+  std::error_code left_to_sqlite;
+  return native::real_path(std::u8string(utf8.begin(), utf8.end()), left_to_sqlite);
 }
 
 void check_path(const std::string& path) {

@@ -1,5 +1,3 @@
-#include "actions/process.hpp"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -10,6 +8,8 @@
 #include <csignal>
 #include <system_error>
 #include <thread>
+
+#include "actions/process.hpp"
 
 namespace weir::actions {
 namespace {
