@@ -10,3 +10,13 @@ function(weir_add_plugin name)
     target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
   endif()
 endfunction()
+
+# weir_add_plugin_test(PLUGIN source...)
+# Builds the program PLUGIN_test and gives it to CTest. In it, WEIR_PLUGIN_FILE is the plugin's path.
+function(weir_add_plugin_test plugin)
+  add_executable(${plugin}_test ${ARGN})
+  add_dependencies(${plugin}_test ${plugin})
+  target_link_libraries(${plugin}_test PRIVATE weir::sdk ${CMAKE_DL_LIBS})
+  target_compile_definitions(${plugin}_test PRIVATE WEIR_PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
+  add_test(NAME ${plugin} COMMAND ${plugin}_test)
+endfunction()
