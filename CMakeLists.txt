@@ -15,6 +15,8 @@ add_subdirectory(core)
 weir_add_folders(plugins/* apps/* examples/*)
 add_dependencies(product weir)
 
+include(cmake/Install.cmake)
+
 if(WEIR_TESTS)
   enable_testing()
   add_subdirectory(tests)

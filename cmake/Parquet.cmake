@@ -38,8 +38,10 @@ if(WEIR_ARROW_PREFIX)
 
   # A process holds one copy of each library, whichever came first, and the prefix's libparquet needs newer
   # versions of these four than the system may have. They are backward compatible, so a host prefers them.
-  set(WEIR_PARQUET_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/weir/runtime)
-  weir_link_into(${WEIR_PARQUET_RUNTIME_DIR} lib/libstdc++.so.6 lib/libgcc_s.so.1 lib/libssl.so.3 lib/libcrypto.so.3)
+  set(WEIR_PARQUET_RUNTIME libstdc++.so.6 libgcc_s.so.1 libssl.so.3 libcrypto.so.3)
+  list(TRANSFORM WEIR_PARQUET_RUNTIME PREPEND lib/ OUTPUT_VARIABLE weir_runtime_files)
+  weir_link_into(${PROJECT_BINARY_DIR}/lib/weir/runtime ${weir_runtime_files})
+  set_property(GLOBAL PROPERTY WEIR_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/weir/runtime)
 
   add_library(weir::parquet INTERFACE IMPORTED)
   target_include_directories(weir::parquet INTERFACE ${PROJECT_BINARY_DIR}/deps/include)
@@ -69,10 +71,4 @@ if(WEIR_TESTS)
   endif()
 endif()
 
-# A DT_RPATH, unlike a DT_RUNPATH, also serves the libraries that the program's plugins load.
-function(weir_allow_parquet target)
-  if(WEIR_PARQUET_RUNTIME_DIR)
-    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
-    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${WEIR_PARQUET_RUNTIME_DIR})
-  endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/WeirAllowParquet.cmake)

@@ -6,20 +6,40 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
 weir_for_this_system(sources)
 add_library(weir_core STATIC ${sources})
-add_library(weir::core ALIAS weir_core)
 target_include_directories(weir_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                      PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir_core PUBLIC weir::sdk Threads::Threads
                                 PRIVATE weir_native weir_values Boost::json ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv
                                         ${CMAKE_DL_LIBS})
-set_source_files_properties(loading/library.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_DLL_USE_STD_FS)
+set_source_files_properties(loading/library.cpp loading/prefix.cpp
+                            PROPERTIES COMPILE_DEFINITIONS BOOST_DLL_USE_STD_FS)
 set_source_files_properties(loading/catalog.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WEIR_OWN_FOLDER=\"${PROJECT_BINARY_DIR}/lib/weir\";WEIR_PROBE_NAME=\"weir-probe${CMAKE_EXECUTABLE_SUFFIX}\"")
+  WEIR_PROBE_NAME="weir-probe${CMAKE_EXECUTABLE_SUFFIX}")
+
+# weir::core, the library to embed. Being shared, it finds the plugins beside itself, and asks its users for no
+# other library.
+if(WIN32)
+  add_library(weir::core ALIAS weir_core)
+else()
+  # These define what the public headers declare.
+  set_property(SOURCE run.cpp job/job.cpp job/setting.cpp committing/report.cpp
+               APPEND PROPERTY COMPILE_OPTIONS -fvisibility=default)
+  add_library(weir_core_shared SHARED $<TARGET_OBJECTS:weir_core>)
+  add_library(weir::core ALIAS weir_core_shared)
+  add_dependencies(weir_core_shared weir-probe)
+  add_dependencies(product weir_core_shared)
+  target_include_directories(weir_core_shared INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(weir_core_shared PUBLIC weir::sdk PRIVATE weir_core)
+  target_link_options(weir_core_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  # Its promise is source compatibility, so each release has a name of its own.
+  set_target_properties(weir_core_shared PROPERTIES OUTPUT_NAME weir EXPORT_NAME core SOVERSION ${PROJECT_VERSION}
+                                                    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
 
 # For the program and the tests, which see more than the public headers.
 add_library(weir_core_inside INTERFACE)
 target_include_directories(weir_core_inside INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(weir_core_inside INTERFACE weir::core weir_values)
+target_link_libraries(weir_core_inside INTERFACE weir_core weir_values)
 
 add_executable(weir-probe loading/probe_main.cpp)
 target_link_libraries(weir-probe PRIVATE weir_core_inside)

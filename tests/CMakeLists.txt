@@ -4,6 +4,9 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 # Tests take longer to optimise than to run.
 add_compile_options(-O0)
 
+# One folder below the top, as the program is, so that a test that links the host finds the plugins.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_library(weir_test_support STATIC support/main.cpp support/scratch.cpp)
 target_include_directories(weir_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir_test_support PUBLIC weir::sdk fmt::fmt Boost::unit_test_framework)

@@ -11,7 +11,8 @@
 namespace weir::app {
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all{run_command(), copy_command(), plugins_command()};
+  static const std::vector<Command> all{run_command(), copy_command(), plugins_command(),
+                                        plugin_new_command()};
   return all;
 }
 
@@ -27,8 +28,20 @@ std::string overview() {
          "version.\n";
 }
 
-int dispatch(std::vector<std::string> words) {
-  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+/// Turns `help COMMAND` into `COMMAND --help`, and makes one word of a name such as `plugin new`.
+std::vector<std::string> with_name_first(std::vector<std::string> words) {
+  if (words.size() > 1 && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const auto is_in_group = [&](const Command& command) { return command.name.starts_with(words[0] + " "); };
+  if (words.size() < 2 || !std::ranges::any_of(commands(), is_in_group)) return words;
+  if (words[1] != "--help" && words[1] != "-h") words[1] = words[0] + " " + words[1];
+  words.erase(words.begin());
+  return words;
+}
+
+int dispatch(const std::vector<std::string>& words) {
   const std::string name = words.empty() ? "" : words[0];
   if (name == "--help" || name == "-h" || name == "help") return print(overview()), 0;
   if (name == "--version") return print("weir " WEIR_VERSION "\n"), 0;
@@ -59,7 +72,7 @@ int fail(Error error) {
 int main(int argc, char** argv) {
   weir::app::set_up_process();
   try {
-    return weir::app::dispatch(weir::core::program_arguments(argc, argv));
+    return weir::app::dispatch(weir::app::with_name_first(weir::core::program_arguments(argc, argv)));
   } catch (weir::Error& error) {
     return weir::app::fail(std::move(error));
   } catch (const std::exception& error) {

@@ -6,18 +6,11 @@
 #include <weir/error.hpp>
 
 #include "loading/library.hpp"
+#include "loading/prefix.hpp"
 #include "platform/system.hpp"
 
 namespace weir::core {
 namespace {
-
-/// lib/weir beside the program's bin; for a program that embeds weir from elsewhere, that of the build it
-/// links.
-fs::path own_folder() {
-  const fs::path beside = program_path().parent_path().parent_path() / "lib/weir";
-  std::error_code unreadable;
-  return beside.is_absolute() && fs::exists(beside / WEIR_PROBE_NAME, unreadable) ? beside : WEIR_OWN_FOLDER;
-}
 
 std::vector<fs::path> libraries_in(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -35,7 +28,7 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
 }  // namespace
 
 Catalog::Catalog(const std::vector<fs::path>& first) {
-  const fs::path own = own_folder();
+  const fs::path own = own_prefix() / "lib/weir";
   std::vector<fs::path> folders = first;
   for (auto& folder : environment_paths("WEIR_PLUGIN_PATH")) folders.push_back(std::move(folder));
   if (const fs::path data = user_data_folder(); !data.empty()) folders.push_back(data / "plugins");

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -97,7 +98,11 @@ std::vector<std::string> program_arguments(int count, char** words) { return {wo
 
 fs::path program_path() {
   std::error_code unknown;
-  return fs::read_symlink("/proc/self/exe", unknown);
+  const fs::path path = fs::read_symlink("/proc/self/exe", unknown);
+  if (!unknown) return path;
+  // A chroot may have no /proc.
+  const auto* started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(*-no-int-to-ptr)
+  return started_as ? fs::canonical(started_as, unknown) : fs::path();
 }
 
 fs::path user_data_folder() { return user_folder("XDG_DATA_HOME", ".local/share"); }

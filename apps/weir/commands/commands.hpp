@@ -8,5 +8,6 @@ namespace weir::app {
 Command run_command();
 Command copy_command();
 Command plugins_command();
+Command plugin_new_command();
 
 }  // namespace weir::app

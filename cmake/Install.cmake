@@ -1,0 +1,71 @@
+# The installed tree, which docs/install.md lists. Its parts find each other by relative paths, so it may be moved,
+# and its folders are therefore not for GNUInstallDirs to choose. It has two components: `weir`, and `parquet`.
+include(CMakePackageConfigHelpers)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME weir)
+
+# Installs files, and puts them at the same place in the build tree, which can then stand in for an installed one.
+function(weir_install_files folder)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/${folder}/${name} COPYONLY)
+  endforeach()
+  install(FILES ${ARGN} DESTINATION ${folder})
+endfunction()
+
+# The program and its plugins.
+install(TARGETS weir EXPORT weir RUNTIME DESTINATION bin)
+install(TARGETS weir-probe RUNTIME DESTINATION lib/weir)
+get_property(weir_plugins GLOBAL PROPERTY WEIR_BUNDLED_PLUGINS)
+list(REMOVE_ITEM weir_plugins weir_parquet_plugin)
+install(TARGETS ${weir_plugins} LIBRARY DESTINATION lib/weir/plugins)
+
+# The SDK and the library to embed.
+install(TARGETS weir_sdk EXPORT weir INCLUDES DESTINATION include)
+install(DIRECTORY sdk/include/ DESTINATION include)
+configure_file(cmake/package/weir.pc.in package/weir.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/weir.pc DESTINATION lib/pkgconfig)
+if(TARGET weir_core_shared)
+  install(TARGETS weir_core_shared EXPORT weir LIBRARY DESTINATION lib)
+  install(DIRECTORY core/include/ DESTINATION include)
+  configure_file(cmake/package/weir-core.pc.in package/weir-core.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/weir-core.pc DESTINATION lib/pkgconfig)
+endif()
+
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/weirConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+weir_install_files(lib/cmake/weir cmake/package/weirConfig.cmake ${PROJECT_BINARY_DIR}/package/weirConfigVersion.cmake
+                   cmake/WeirAllowParquet.cmake sdk/cmake/WeirAddPlugin.cmake sdk/cmake/exports.map)
+install(EXPORT weir NAMESPACE weir:: FILE weirTargets.cmake DESTINATION lib/cmake/weir)
+export(EXPORT weir NAMESPACE weir:: FILE ${PROJECT_BINARY_DIR}/lib/cmake/weir/weirTargets.cmake)
+
+foreach(folder project source transform destination)
+  file(GLOB weir_templates CONFIGURE_DEPENDS sdk/templates/${folder}/*)
+  weir_install_files(share/weir/templates/${folder} ${weir_templates})
+endforeach()
+
+# The manual, with the examples where its links expect them.
+install(DIRECTORY docs examples DESTINATION share/doc/weir)
+install(DIRECTORY sdk/examples DESTINATION share/doc/weir/sdk)
+install(FILES README.md DESTINATION share/doc/weir OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man DESTINATION share OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/bash-completion DESTINATION share OPTIONAL)
+
+# Parquet. From a conda prefix, it takes with it the libraries that it needs.
+if(TARGET weir_parquet_plugin)
+  install(TARGETS weir_parquet_plugin LIBRARY DESTINATION lib/weir/plugins COMPONENT parquet)
+endif()
+if(WEIR_ARROW_PREFIX)
+  set_target_properties(weir PROPERTIES INSTALL_RPATH $ORIGIN/../lib/weir/runtime)
+  set_target_properties(weir-probe PROPERTIES INSTALL_RPATH $ORIGIN/runtime)
+  set_target_properties(weir_parquet_plugin PROPERTIES INSTALL_RPATH $ORIGIN/../parquet)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  install(CODE "execute_process(COMMAND \"${Python3_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/package/bundle_arrow.py\"
+                                        \"${WEIR_ARROW_PREFIX}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\"
+                                        ${WEIR_PARQUET_RUNTIME}
+                                COMMAND_ERROR_IS_FATAL ANY)"
+          COMPONENT parquet)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  include(cmake/Package.cmake)
+endif()
