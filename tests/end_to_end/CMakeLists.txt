@@ -1,4 +1,4 @@
-foreach(name files plugins life_cycle bad_rows same_result)
+foreach(name files plugins life_cycle bad_rows known_faults same_result)
   weir_python_test(end_to_end_${name} test_${name}.py)
 endforeach()
 

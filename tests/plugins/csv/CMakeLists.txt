@@ -1,2 +1,5 @@
 weir_test(csv_parts SOURCES splitting_test.cpp LINK weir_csv_parts)
 weir_fuzzer(csv LINK weir_csv_parts)
+weir_python_test(csv_reading test_reading.py)
+weir_python_test(csv_writing test_writing.py)
+weir_python_test(csv_round_trip test_round_trip.py)
