@@ -20,6 +20,7 @@
 #include <weir/abi/files.h>
 #include <weir/abi/host.h>
 #include <weir/abi/plugin.h>
+#include <weir/abi/shards.h>
 #include <weir/abi/source.h>
 #include <weir/abi/transform.h>
 

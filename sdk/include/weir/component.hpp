@@ -7,6 +7,7 @@
 #include <weir/row_destination.hpp>
 #include <weir/row_source.hpp>
 #include <weir/row_transform.hpp>
+#include <weir/text_format.hpp>
 
 namespace weir {
 
@@ -57,8 +58,10 @@ class Component {
       if constexpr (requires { T::check(options, services); }) T::check(options, services);
       return std::make_unique<typename Table::InstanceOf>(options, services, make);
     };
-    return std::make_shared<const Component>(std::move(description), Table::kind, &Table::table,
-                                             std::move(create));
+    auto component =
+        std::make_shared<Component>(std::move(description), Table::kind, &Table::table, std::move(create));
+    component->shards_ = shards_table<T, Table>(component->description_.shards_);
+    return component;
   }
 
   using Create = std::function<std::unique_ptr<detail::Instance>(Options, Services)>;
@@ -86,6 +89,7 @@ class Component {
       std::default_delete<detail::Instance>()(static_cast<detail::Instance*>(self));
     };
     raw_.table = table;
+    raw_.extension = find_extension;
     raw_.data = this;
   }
   Component(const Component&) = delete;
@@ -100,6 +104,25 @@ class Component {
     return detail::guard(error, [&] { *self = create(Options(*options), Services(*host)).release(); });
   }
 
+  template <class T, class Table>
+  static const void* shards_table([[maybe_unused]] Description::Shards said) {
+    using enum Description::Shards;
+    if constexpr (Table::kind == WEIR_SOURCE) {
+      return said == No ? nullptr : said == ByFile ? &Table::shards_by_file : &Table::shards;
+    } else if constexpr (std::is_base_of_v<TextFormat, T>) {
+      return &Table::text_shards;
+    } else if constexpr (Table::kind == WEIR_DESTINATION) {
+      return said == No ? nullptr : &Table::shards;
+    } else {
+      return nullptr;
+    }
+  }
+
+  static const void* find_extension(const weir_component* component, const char* name) {
+    const std::string_view own = component->kind == WEIR_SOURCE ? WEIR_SOURCE_SHARDS : WEIR_DESTINATION_SHARDS;
+    return name == own ? static_cast<const Component*>(component->data)->shards_ : nullptr;
+  }
+
   const char* const* list(const TextList& words) {
     auto& pointers = lists_.emplace_back();
     for (const auto& word : words) pointers.push_back(word.c_str());
@@ -109,6 +132,7 @@ class Component {
 
   Description description_;
   Create create_;
+  const void* shards_ = nullptr;
   std::deque<std::vector<const char*>> lists_;
   std::deque<weir_option> options_;
   std::vector<const weir_option*> option_pointers_;

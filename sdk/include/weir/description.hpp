@@ -48,8 +48,17 @@ class Description {
   Description& reads_text() { return flags_ |= WEIR_TEXT, *this; }
   Description& appends() { return flags_ |= WEIR_APPENDS, *this; }
 
+  // For `weir plan`; see abi/shards.h. A stateless transform and a file destination need neither.
+  /// A source that cuts its input into parts (see shards.hpp), or a destination that has record().
+  Description& shards() { return shards_ = Shards::ByItself, *this; }
+  /// A source of files that can be given any run of them, and declares the same columns for each. It gives
+  /// its rows' positions within their own file.
+  Description& shards_by_file() { return shards_ = Shards::ByFile, *this; }
+
  private:
   friend class Component;
+
+  enum class Shards : std::uint8_t { No, ByItself, ByFile };
 
   struct Option {
     std::string name, type, help;
@@ -67,6 +76,7 @@ class Description {
 
   std::string name_, help_, example_;
   std::uint32_t flags_ = 0;
+  Shards shards_ = Shards::No;
   std::vector<Option> options_;
   TextList extensions_, schemes_;
 };

@@ -61,6 +61,12 @@ class Transaction {
  public:
   virtual ~Transaction() = default;
 
+  /// For a destination that says shards() and uses no files: `weir commit` calls this before open(). Gives
+  /// whether the store has a record that `step` has committed the rows of `plan`, and then no other call
+  /// follows. Otherwise commit() must make that record along with the rows, both or neither.
+  virtual bool record(const std::string& /*plan*/, const std::string& /*step*/) {
+    throw bug("it says that it takes part in shards, but keeps no record of a plan");
+  }
   /// Starts the I/O.
   virtual void open() {}
   /// No more rows will come.

@@ -50,6 +50,7 @@ class RowDestinationAdapter final : public Destination {
     rows_->write(Batch(rows, bad));
   }
 
+  bool record(const std::string& plan, const std::string& step) override { return rows_->record(plan, step); }
   void open() override { rows_->open(); }
   void finish() override { rows_->finish(); }
   void prepare() override { rows_->prepare(); }

@@ -8,6 +8,7 @@
 #include <weir/fields.hpp>
 #include <weir/need.hpp>
 #include <weir/services.hpp>
+#include <weir/shards.hpp>
 
 namespace weir {
 
@@ -21,10 +22,21 @@ struct InputFile {
 /// What a source's constructor is given, and where it declares its columns.
 class SourceSetup {
  public:
-  SourceSetup(Services services, const weir_source_request& request)
-      : services_(services), request_(&request) {}
+  SourceSetup(Services services, const weir_source_request& request, const PlanOutput* plan = nullptr,
+              const Share* share = nullptr)
+      : services_(services),
+        request_(&request),
+        plan_(plan),
+        share_(share),
+        schema_(share ? share->schema : Schema()) {}
 
   Services services() const { return services_; }
+
+  // For a source that says shards(); see shards.hpp. Both last only as long as this setup.
+  /// Null but in `weir plan`.
+  const PlanOutput* plan() const { return plan_; }
+  /// Null but in `weir shard`.
+  const Share* share() const { return share_; }
 
   /// For a source that uses_files(): its files in order. Open each with services().open().
   std::vector<InputFile> files() const {
@@ -52,6 +64,8 @@ class SourceSetup {
  private:
   Services services_;
   const weir_source_request* request_;
+  const PlanOutput* plan_;
+  const Share* share_;
   Schema schema_;
 };
 

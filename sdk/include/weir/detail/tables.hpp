@@ -41,13 +41,31 @@ struct InstanceOf : Instance {
 };
 
 struct SourceTable : InstanceOf<Source, SourceSetup> {
+  static const Schema& construct(void* self, const weir_source_request& request, const PlanOutput* plan,
+                                 const Share* share) {
+    InstanceOf& me = of(self);
+    SourceSetup setup(me.services, request, plan, share);
+    me.object = me.make(me.options, setup);
+    return me.outputs.emplace_back(setup.schema());
+  }
+
   static weir_status open(void* self, const weir_source_request* request, ArrowSchema* schema,
                           weir_error* error) {
-    return guard(error, [&, &me = of(self)] {
-      SourceSetup setup(me.services, *request);
-      me.object = me.make(me.options, setup);
-      me.outputs = {setup.schema()};
-      export_schema(setup.schema()).move_to(*schema);
+    return guard(error, [&] { export_schema(construct(self, *request, nullptr, nullptr)).move_to(*schema); });
+  }
+  static weir_status plan(void* self, const weir_source_request* request, const weir_plan_output* output,
+                          ArrowSchema* schema, weir_error* error) {
+    return guard(error, [&] {
+      const PlanOutput out(*output);
+      export_schema(construct(self, *request, &out, nullptr)).move_to(*schema);
+    });
+  }
+  static weir_status resume(void* self, const weir_source_request* request, const weir_share* raw,
+                            weir_error* error) {
+    return guard(error, [&] {
+      const Share share(*raw);
+      if (construct(self, *request, nullptr, &share) != share.schema)
+        throw bug("it declared other columns in a shard than in the plan");
     });
   }
   static weir_status start(void* self, const std::uint8_t* needs, weir_error* error) {
@@ -72,6 +90,8 @@ struct SourceTable : InstanceOf<Source, SourceSetup> {
   static constexpr std::uint32_t kind = WEIR_SOURCE;
   static constexpr weir_source table{sizeof(weir_source), open,     start, next_split, read,
                                      free_split,          committed};
+  static constexpr weir_source_shards shards{sizeof(weir_source_shards), plan, resume};
+  static constexpr weir_source_shards shards_by_file{sizeof(weir_source_shards), nullptr, nullptr};
 };
 
 struct TransformTable : InstanceOf<Transform, Setup> {
@@ -177,6 +197,10 @@ struct DestinationTable : InstanceOf<Destination, DestinationSetup> {
       of(self).object->end_batch(bad);
     });
   }
+  static weir_status record(void* self, const char* plan, const char* step, std::uint32_t* is_recorded,
+                            weir_error* error) {
+    return guard(error, [&] { *is_recorded = of(self).object->record(plan, step) ? 1 : 0; });
+  }
   static void abort(void* self) {
     try {
       of(self).object->abort();
@@ -198,6 +222,8 @@ struct DestinationTable : InstanceOf<Destination, DestinationSetup> {
                                           forward<&Destination::prepare>,
                                           forward<&Destination::commit>,
                                           abort};
+  static constexpr weir_destination_shards shards{sizeof(weir_destination_shards), 0, record};
+  static constexpr weir_destination_shards text_shards{sizeof(weir_destination_shards), 1, nullptr};
 };
 
 struct ActionTable : InstanceOf<Action, Services> {
