@@ -5,164 +5,148 @@
 #include <weir/host.hpp>
 
 #include "messages/wording.hpp"
-#include "running/progress.hpp"
 #include "running/runner.hpp"
 
 namespace weir::core {
-namespace {
 
-class Run {
- public:
-  Run(const Catalog& catalog, const Job& job, const Context& context)
-      : catalog_(catalog), job_(job), session_(context) {
-    if (!context.report.empty()) report_file_.emplace(OutputPath(context.report), OutputSettings());
-  }
+Run::Run(const Catalog& catalog, const Job& job, const Context& context)
+    : catalog_(catalog), job_(job), session_(context) {
+  if (!context.report.empty()) report_file_.emplace(OutputPath(context.report), OutputSettings());
+}
 
-  Report run() {
-    if (attempt([&] { validate(); })) {
-      const bool done = attempt([&] {
-        perform(spec_.before, {});
-        plan_->bind();
-        stream_and_commit();
-        close();
-        perform(spec_.after, counts());
-      });
-      if (!done) handle_failure();
-    }
-    close();
-    attempt([&] { write_report(); });
-    return std::move(report_);
-  }
+Report Run::run() {
+  if (attempt([&] { validate(); }) && !attempt([&] { work(); })) handle_failure();
+  close();
+  attempt([&] { write_report(); });
+  return std::move(report_);
+}
 
- private:
-  void validate() {
-    spec_ = read_job(job_, catalog_, session_.context.params, session_.secrets);
-    session_.params.emplace(spec_.params);
-    session_.is_endless = spec_.commit.has_value();
-    for (const auto& warning : spec_.warnings) session_.log(Level::Warning, warning);
-    for (const auto& step : spec_.steps) {
-      report_.steps.push_back({.id = step.id,
-                               .component = step.info.name,
-                               .is_destination = step.info.role == Role::Destination});
-    }
-    plan_.emplace(session_, spec_);
-    if (report_file_) report_file_->open();
-    ticker_.emplace(session_);
-  }
-
-  void perform(const std::vector<Usage>& actions, const std::map<std::string, std::string>& names) {
-    for (const auto& action : actions) perform(action, names);
-  }
-
-  void perform(const Usage& action, const std::map<std::string, std::string>& names) {
-    session_.check_stop();
-    blaming(action, [&] {
-      const Setting options = names.empty()
-                                  ? action.options
-                                  : read_usage_options(action, {spec_.params, session_.secrets, names});
-      Surroundings around(session_, action, options);
-      const Instance instance(around);
-      instance.call(instance.action().run);
-    });
-  }
-
-  void stream_and_commit() {
-    plan_->start();
+void Run::work() {
+  perform(spec_.before, {});
+  plan_->bind();
+  plan_->start();
+  {
     Rejects rejects(session_, report_.steps.size());
-    rejects.open();
     Commits commits(session_, rejects, report_.steps);
-    Runner runner(session_, *plan_, commits, rejects, report_.steps, spec_.commit);
-    ticker_->enter(Progress::Phase::Streaming);
-    runner.run();
-    ticker_->enter(Progress::Phase::Committing);
-    commits.commit_last();
-    runner.acknowledge();
-    if (rejects.count() > 0) {
-      session_.log(Level::Warning, fmt::format("{} went to {}", count_of(rejects.count(), "bad row"),
-                                               session_.context.rejects));
-    }
+    stream_and_commit(rejects, commits);
   }
+  close();
+  perform(spec_.after, counts());
+}
 
-  void close() {
-    ticker_.reset();
-    plan_.reset();
-    session_.release_resources();
+void Run::validate() {
+  spec_ = read_job(job_, catalog_, session_.context.params, session_.secrets);
+  session_.params.emplace(spec_.params);
+  session_.is_endless = spec_.commit.has_value();
+  for (const auto& warning : spec_.warnings) session_.log(Level::Warning, warning);
+  for (const auto& step : spec_.steps) {
+    report_.steps.push_back(
+        {.id = step.id, .component = step.info.name, .is_destination = step.info.role == Role::Destination});
   }
+  plan_.emplace(session_, spec_);
+  if (report_file_) report_file_->open();
+  ticker_.emplace(session_);
+}
 
-  std::map<std::string, std::string> counts() const {
-    std::map<std::string, std::string> names;
-    for (const auto& step : report_.steps)
-      add_step_counts(names, step.id, step.rows_in, step.rows_out, step.rows_rejected);
-    return names;
+void Run::perform(const std::vector<Usage>& actions, const std::map<std::string, std::string>& names) {
+  for (const auto& action : actions) perform(action, names);
+}
+
+void Run::perform(const Usage& action, const std::map<std::string, std::string>& names) {
+  session_.check_stop();
+  blaming(action, [&] {
+    const Setting options =
+        names.empty() ? action.options : read_usage_options(action, {spec_.params, session_.secrets, names});
+    Surroundings around(session_, action, options);
+    const Instance instance(around);
+    instance.call(instance.action().run);
+  });
+}
+
+void Run::stream_and_commit(Rejects& rejects, Commits& commits, Feed* feed) {
+  rejects.open();
+  Runner runner(session_, *plan_, commits, rejects, report_.steps, spec_.commit, feed);
+  ticker_->enter(Progress::Phase::Streaming);
+  runner.run();
+  ticker_->enter(Progress::Phase::Committing);
+  commits.commit_last();
+  runner.acknowledge();
+  if (rejects.count() > 0) {
+    session_.log(Level::Warning, fmt::format("{} went to {}", count_of(rejects.count(), "bad row"),
+                                             session_.context.rejects));
   }
+}
 
-  void handle_failure() {
-    close();
-    say_what_was_committed();
-    const Shield shield(session_);
-    const std::string error = report_.error();
-    for (const auto& action : spec_.on_error) attempt([&] { perform(action, {{"error", error}}); });
+void Run::close() {
+  ticker_.reset();
+  plan_.reset();
+  session_.release_resources();
+}
+
+std::map<std::string, std::string> Run::counts() const {
+  std::map<std::string, std::string> names;
+  for (const auto& step : report_.steps)
+    add_step_counts(names, step.id, step.rows_in, step.rows_out, step.rows_rejected);
+  return names;
+}
+
+void Run::handle_failure() {
+  close();
+  say_what_was_committed();
+  const Shield shield(session_);
+  const std::string error = report_.error();
+  for (const auto& action : spec_.on_error) attempt([&] { perform(action, {{"error", error}}); });
+}
+
+void Run::say_what_was_committed() {
+  if (!session_.has_published) return;
+  std::vector<std::string> committed;
+  for (const auto& step : report_.steps) {
+    if (step.committed) committed.push_back(quote(step.id));
   }
+  report_.errors.back() +=
+      committed.empty()
+          ? fmt::format("\n  rows were, or may have been, written by then; {}", retry_advice("them"))
+          : fmt::format("\n  {} had committed by then; {}", fmt::join(committed, ", "),
+                        retry_advice("those rows"));
+}
 
-  void say_what_was_committed() {
-    if (!session_.has_published) return;
-    std::vector<std::string> committed;
-    for (const auto& step : report_.steps) {
-      if (step.committed) committed.push_back(quote(step.id));
-    }
-    report_.errors.back() +=
-        committed.empty() ? "\n  rows were, or may have been, written by then; a retry may write them twice"
-                          : fmt::format("\n  {} had committed by then; a retry may write those rows twice",
-                                        fmt::join(committed, ", "));
+std::string Run::retry_advice(std::string_view rows) const {
+  return fmt::format("a retry may write {} twice", rows);
+}
+
+void Run::write_report() {
+  report_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (!report_file_) return;
+  report_file_->start_file();
+  report_file_->write(report_.to_json());
+  report_file_->prepare();
+  report_file_->commit();
+}
+
+bool Run::attempt(const std::function<void()>& phase) {
+  Problems problems;
+  try {
+    problems.attempt({}, {}, phase);
+  } catch (const Stopped&) {
+    report_.stopped = session_.context.stop.stop_requested();
+    problems.add(failure(report_.stopped ? "the run was interrupted" : "the run was cut short"), {});
+  } catch (const std::exception&) {
+    problems.add(current_error(), {});
   }
-
-  void write_report() {
-    report_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (!report_file_) return;
-    report_file_->start_file();
-    report_file_->write(report_.to_json());
-    report_file_->prepare();
-    report_file_->commit();
+  if (problems.all.empty()) return true;
+  const bool is_wrong =
+      std::ranges::any_of(problems.all, [](auto& problem) { return problem.error.fault == Fault::Mistake; });
+  if (report_.ok())
+    report_.status = session_.has_published ? Status::Committed
+                     : is_wrong             ? Status::WrongJob
+                                            : Status::Failed;
+  for (auto& text : word(std::move(problems), job_.contents(), session_.secrets)) {
+    if (std::ranges::find(report_.errors, text) == report_.errors.end())
+      report_.errors.push_back(std::move(text));
   }
-
-  /// Runs a phase, and puts what goes wrong in the report. Gives whether nothing did.
-  template <class Phase>
-  bool attempt(Phase phase) {
-    Problems problems;
-    try {
-      problems.attempt({}, {}, phase);
-    } catch (const Stopped&) {
-      report_.stopped = session_.context.stop.stop_requested();
-      problems.add(failure(report_.stopped ? "the run was interrupted" : "the run was cut short"), {});
-    } catch (const std::exception&) {
-      problems.add(current_error(), {});
-    }
-    if (problems.all.empty()) return true;
-    const bool is_wrong = std::ranges::any_of(
-        problems.all, [](auto& problem) { return problem.error.fault == Fault::Mistake; });
-    if (report_.ok())
-      report_.status = session_.has_published ? Status::Committed
-                       : is_wrong             ? Status::WrongJob
-                                              : Status::Failed;
-    for (auto& text : word(std::move(problems), job_.contents(), session_.secrets)) {
-      if (std::ranges::find(report_.errors, text) == report_.errors.end())
-        report_.errors.push_back(std::move(text));
-    }
-    return false;
-  }
-
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const Catalog& catalog_;
-  const Job& job_;
-  Session session_;
-  JobSpec spec_;
-  std::optional<Plan> plan_;
-  std::optional<ProgressTicker> ticker_;
-  std::optional<FileWriter> report_file_;
-  Report report_;
-};
-
-}  // namespace
+  return false;
+}
 
 Report run(const Catalog& catalog, const Job& job, const Context& context) {
   return Run(catalog, job, context).run();

@@ -43,6 +43,7 @@ void Commits::commit_all(bool is_last) {
     });
   }
   rejects_.prepare();
+  on_prepared();
   session_.check_stop();
 
   const Shield shield(session_);

@@ -26,6 +26,9 @@ class Commits {
   void commit() { commit_all(false); }
   void commit_last() { commit_all(true); }
 
+  /// Called once all have prepared, and before any commits.
+  std::function<void()> on_prepared = [] {};
+
  private:
   void commit_all(bool is_last);
   void commit_one(Node& node);

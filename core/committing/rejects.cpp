@@ -106,6 +106,7 @@ void Rejects::open() {
 }
 
 void Rejects::add(const BadRow& bad) {
+  on_add(bad);
   Buffer record;
   record.push(bad.origin);
   write_reject(record, bad, session_.secrets);

@@ -24,6 +24,9 @@ class Rejects {
   void prepare();
   void commit();
 
+  /// Sees each that is added.
+  std::function<void(const BadRow&)> on_add = [](const BadRow&) {};
+
  private:
   Session& session_;
   std::optional<FileWriter> output_;

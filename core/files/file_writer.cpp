@@ -122,6 +122,7 @@ void FileWriter::commit() {
     if (settings_.mode == Mode::Append && file_facts(staged.target)) {
       append(staged);
     } else {
+      if (settings_.mode == Mode::Append) settings_.appending(staged.path, staged.target, 0);
       stage_->publish(staged.path, staged.target);
       folders.insert(staged.target.parent_path());
     }
@@ -144,6 +145,7 @@ void FileWriter::append(const Staged& staged) const {
   // Runs that add to one file take turns.
   while (!to.try_lock()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   const std::uint64_t old_size = to.facts().size;
+  settings_.appending(staged.path, staged.target, old_size);
   try {
     Buffer block(16 * held_bytes);
     for (std::uint64_t at = 0, size = from.facts().size; at < size; at += block.size()) {

@@ -16,6 +16,9 @@ struct OutputSettings {
   bool is_endless = false;  // A stream gets each write at once.
   WhileWaiting waiting = [] {};
   std::function<void()> published = [] {};  // Called before the first change that others can see.
+  /// With Mode::Append: called just before the bytes of `staged` are added to the `size` that `target` has.
+  std::function<void(const fs::path& staged, const fs::path& target, std::uint64_t size)> appending =
+      [](const fs::path&, const fs::path&, std::uint64_t) {};
 };
 
 /// Whatever has not been committed when this is destroyed is discarded.
@@ -26,6 +29,8 @@ class FileWriter {
       : path_(std::move(path)), settings_(std::move(settings)) {}
 
   const OutputPath& path() const { return path_; }
+  /// They may be changed until open().
+  OutputSettings& settings() { return settings_; }
 
   /// Fails now, not at the commit, where the path can't be written.
   void open();

@@ -36,13 +36,22 @@ class Instance : weir_host {
   Instance& operator=(const Instance&) = delete;
   ~Instance() { component_.destroy(self_); }
 
-  const weir_source& source() const { return *static_cast<const weir_source*>(component_.table); }
-  const weir_transform& transform() const { return *static_cast<const weir_transform*>(component_.table); }
-  const weir_destination& destination() const {
-    return *static_cast<const weir_destination*>(component_.table);
-  }
-  const weir_action& action() const { return *static_cast<const weir_action*>(component_.table); }
+  const weir_source& source() const { return table<weir_source>(); }
+  const weir_transform& transform() const { return table<weir_transform>(); }
+  const weir_destination& destination() const { return table<weir_destination>(); }
+  const weir_action& action() const { return table<weir_action>(); }
   void* self() const { return self_; }
+
+  /// The component's optional table of that name, or null.
+  template <class Table>
+  const Table* extension(const char* name) const {
+    const auto* found =
+        static_cast<const Table*>(component_.extension ? component_.extension(&component_, name) : nullptr);
+    return found && found->size >= sizeof(Table) ? found : nullptr;
+  }
+
+  /// From here on its table is empty, so calls do nothing: another process does this step's work.
+  void stand_down() { stands_down_ = true; }
 
   /// Calls a function of the component's table, unless it is null. Throws Error or Stopped.
   template <class Function, class... Arguments>
@@ -57,9 +66,16 @@ class Instance : weir_host {
   static const Instance& of(const weir_host* host) { return *static_cast<const Instance*>(host); }
   static weir_host services(const Surroundings& around);
 
+  template <class Table>
+  const Table& table() const {
+    static constexpr Table empty{};
+    return stands_down_ ? empty : *static_cast<const Table*>(component_.table);
+  }
+
   Surroundings& around_;
   const weir_component& component_;
   void* self_ = nullptr;
+  bool stands_down_ = false;
 };
 
 /// The exception being handled, as an error. Stopped is thrown on.

@@ -20,10 +20,6 @@ Schema checked_schema(const ArrowSchema& raw) {
   return schema;
 }
 
-struct SourceRequest : weir_source_request {
-  Node* node;
-};
-
 struct TransformRequest : weir_transform_request {
   std::vector<NodeOutput>* outputs;
 };
@@ -44,17 +40,26 @@ weir_status add_output(const weir_transform_request* self, const char* name, Arr
 const Schema& Edge::schema() const { return side ? from->outputs[output].schema : to->input; }
 
 Node::Node(Session& session, const StepSpec& spec_, std::size_t index_)
-    : spec(spec_), index(index_), around(session, spec, spec.options), further_instances(session.threads) {
+    : spec(spec_),
+      index(index_),
+      around(session, spec, spec.options),
+      is_serial(spec.concurrency == 1U),
+      further_instances(session.threads) {
   around.chunk_rows = static_cast<std::uint32_t>(spec.chunk_rows.value_or(around.chunk_rows));
   input_rows = around.chunk_rows;
 }
 
 bool Node::is_parallel() const {
-  if (spec.concurrency == 1U) return false;
+  if (is_serial) return false;
   if (role() == Role::Destination) return true;
   const bool has_sides = !spec.links.empty() && !spec.links.front().side.empty();
   return !is(WEIR_EFFECTS) && !is(WEIR_LIMITS) && !has_sides &&
          (role() == Role::Source || is(WEIR_STATELESS));
+}
+
+std::size_t Node::most_threads() const {
+  return is_parallel() ? std::min<std::size_t>(around.session.threads, spec.concurrency.value_or(SIZE_MAX))
+                       : 1;
 }
 
 bool Node::has_readers() const {
@@ -62,11 +67,21 @@ bool Node::has_readers() const {
 }
 
 void Node::open_source() {
-  if (is(WEIR_FILES)) {
-    std::vector<std::string> patterns;
-    for (const auto& item : spec.options.find("path")->items) patterns.push_back(item.text);
-    files = match_files(patterns);
-  }
+  find_files();
+  Owned<ArrowSchema> raw;
+  instance->call(instance->source().open, request(), raw.get());
+  declare(import_schema(*raw));
+}
+
+void Node::find_files() {
+  if (!is(WEIR_FILES)) return;
+  std::vector<std::string> patterns;
+  for (const auto& item : spec.options.find("path")->items) patterns.push_back(item.text);
+  files = match_files(patterns);
+}
+
+const weir_source_request* Node::request() {
+  c_files.clear();
   for (const auto& file : files) {
     c_files.push_back({file.path.c_str(), file.size.value_or(WEIR_UNKNOWN_SIZE), file.modified / 1000});
     around.session.input_bytes += file.size.value_or(0);
@@ -75,10 +90,13 @@ void Node::open_source() {
   const auto pin = [](const weir_source_request* self, const char* option, weir_text value) {
     static_cast<const SourceRequest*>(self)->node->pins.emplace_back(option, detail::from_c(value));
   };
-  const SourceRequest request{{sizeof(weir_source_request), c_files.data(), c_files.size(), pin}, this};
-  Owned<ArrowSchema> raw;
-  instance->call(instance->source().open, &request, raw.get());
-  Schema schema = own_schema = checked_schema(*raw);
+  request_ = {{sizeof(weir_source_request), c_files.data(), c_files.size(), pin}, this};
+  return &request_;
+}
+
+void Node::declare(Schema columns) {
+  check_names(columns);
+  Schema schema = own_schema = std::move(columns);
   if (const Setting* name = is(WEIR_FILES) ? spec.options.find("filename") : nullptr) {
     if (std::ranges::find(schema, name->text, &Field::name) != schema.end()) {
       throw mistake("the input has a column " + quote(name->text) + " already")

@@ -46,12 +46,20 @@ struct Node {
   bool is(std::uint32_t flag) const { return spec.info.is(flag); }
   /// Whether it may work on several chunks at once.
   bool is_parallel() const;
+  /// How many threads may be in it at once.
+  std::size_t most_threads() const;
   bool has_readers() const;
 
   // Each works out the node's schemas from its inputs', and throws Error.
   void open_source();
   void bind_transform();
   void bind_destination();
+
+  // The stages of open_source(), for a plan and its shards to vary.
+  void find_files();
+  /// For `files`. It lives as long as this node, or until the next call.
+  const weir_source_request* request();
+  void declare(Schema columns);
 
   /// The transform's instance for a worker, made when it is first asked for. Only that worker may ask.
   Instance& instance_for(std::size_t worker);
@@ -75,12 +83,19 @@ struct Node {
   Schema own_schema;  // A source's, without the column that the host adds.
 
   Terms terms;
+  bool is_serial;  // No worker may call it.
 
   // Last, so that they are destroyed before what they point to.
   std::unique_ptr<Instance> instance;
   std::vector<std::unique_ptr<Instance>> further_instances;
 
  private:
+  struct SourceRequest : weir_source_request {
+    Node* node;
+  };
+
+  SourceRequest request_{};
+
   std::vector<NodeOutput> bind(const Instance& bound) const;
 };
 

@@ -66,20 +66,21 @@ std::vector<Node*> Plan::destinations() {
   return found;
 }
 
-void Plan::bind() {
+void Plan::bind(const std::function<void(Node&)>& open_source) {
   Problems problems;
   std::vector<bool> bound(nodes_.size());
   for (const std::size_t index : job_.upstream_first) {
     Node& node = nodes_[index];
     if (!std::ranges::all_of(node.spec.links, [&](const Link& link) { return bound[link.step]; })) continue;
     session_.check_stop();
-    bound[index] = problems.attempt({}, node.spec.subject, [&] { blaming(node.spec, [&] { bind(node); }); });
+    bound[index] = problems.attempt({}, node.spec.subject, [&] {
+      blaming(node.spec, [&] { node.role() == Role::Source ? open_source(node) : bind_reader(node); });
+    });
   }
   problems.throw_if_any();
 }
 
-void Plan::bind(Node& node) {
-  if (node.role() == Role::Source) return node.open_source();
+void Plan::bind_reader(Node& node) {
   connect(node);
   node.role() == Role::Transform ? node.bind_transform() : node.bind_destination();
 }

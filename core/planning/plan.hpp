@@ -14,7 +14,7 @@ class Plan {
 
   /// Opens the sources and works out the schemas. Throws Problems with what each step found, as far as the
   /// steps above it could be worked out.
-  void bind();
+  void bind(const std::function<void(Node&)>& open_source = &Node::open_source);
 
   /// Tells each transform and source which columns are needed, and opens the transforms.
   void start();
@@ -25,7 +25,7 @@ class Plan {
 
  private:
   void connect(Node& node);
-  void bind(Node& node);
+  void bind_reader(Node& node);
   void work_out_needs(Node& node);
 
   Session& session_;

@@ -44,6 +44,10 @@ bool Lane::attempt(Node& node, const std::function<void()>& body) {
 }
 
 OwnedSplit Lane::next_split(Node& source) {
+  if (OwnedSplit fed; traffic_.feed) {
+    attempt(source, [&] { fed = traffic_.feed->next_split(source); });
+    return fed;
+  }
   const Instance& instance = *source.instance;
   void* split = nullptr;
   if (!attempt(source, [&] { instance.call(instance.source().next_split, &split); })) return nullptr;
@@ -54,6 +58,7 @@ OwnedSplit Lane::next_split(Node& source) {
 
 void Lane::read(Node& source, void* split) {
   attempt(source, [&] {
+    if (traffic_.feed) return traffic_.feed->read(split, *this);
     SourceCallbacks output(*this, source);
     check_early_end(output.during([&] {
       return source.instance->call(source.instance->source().read, split, output.get());
@@ -67,13 +72,14 @@ void Lane::send(Node& node, std::size_t output, const Traced& rows) {
   for (Edge* edge : node.outputs[output].edges) {
     if (!traffic_.wants_input(*edge->to)) continue;
     Traced arriving{{}, rows.file, rows.positions};
-    if (!attempt(*edge->to, [&] { arriving.chunk = edge->conform(rows.chunk); })) continue;
-    if (worker_ && traffic_.is_parallel[edge->index]) {
-      enter(*edge, arriving);
-    } else {
-      sink_.take(Delivery{edge, std::move(arriving)});
-    }
+    if (attempt(*edge->to, [&] { arriving.chunk = edge->conform(rows.chunk); }))
+      cross(*edge, std::move(arriving));
   }
+}
+
+void Lane::cross(Edge& edge, Traced rows) {
+  if (worker_ && traffic_.is_parallel[edge.index]) return enter(edge, rows);
+  sink_.take(Delivery{&edge, std::move(rows)});
 }
 
 void Lane::enter(Edge& edge, const Traced& rows) {

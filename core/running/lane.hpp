@@ -11,9 +11,6 @@
 
 namespace weir::core {
 
-/// A split, freed when this is destroyed.
-using OwnedSplit = std::unique_ptr<void, std::function<void(void*)>>;
-
 class Lane {
  public:
   /// `worker` is nothing on the ordering thread.
@@ -27,6 +24,8 @@ class Lane {
   void read(Node& source, void* split);
   /// Passes on what a step has made.
   void send(Node& node, std::size_t output, const Traced& rows);
+  /// Carries rows, which are in the edge's schema, across it if this lane may; else delivers them.
+  void cross(Edge& edge, Traced rows);
   /// Gives rows, which are in the edge's schema, to the step at its end.
   void enter(Edge& edge, const Traced& rows);
   void finish(Node& transform);

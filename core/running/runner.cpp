@@ -13,13 +13,13 @@ constexpr std::size_t max_tallies_after_failure = 100'000;
 }  // namespace
 
 Runner::Runner(Session& session, Plan& plan, Commits& commits, Rejects& rejects,
-               std::vector<StepReport>& steps, std::optional<CommitEvery> every)
+               std::vector<StepReport>& steps, std::optional<CommitEvery> every, Feed* feed)
     : session_(session),
       plan_(plan),
       commits_(commits),
       rejects_(rejects),
       steps_(steps),
-      traffic_(session, plan),
+      traffic_(session, plan, feed),
       lane_(traffic_, *this, std::nullopt),
       turns_(plan, lane_, [this](Node& node) { finish(node); }),
       writers_(steps.size()),
@@ -54,34 +54,17 @@ void Runner::open_destinations() {
 
 void Runner::stream(Node& source) {
   traffic_.is_parallel.assign(traffic_.is_parallel.size(), false);
-  std::size_t threads =
-      source.is_parallel()
-          ? std::min<std::size_t>(session_.threads, source.spec.concurrency.value_or(SIZE_MAX))
-          : 1;
+  const std::size_t threads = source.most_threads();
   // With endless input the rows are cut at each commit first, and a timer must run while the source waits.
   if (every_) return order_events(source, threads);
   if (session_.threads > 1 && !source.is(WEIR_EFFECTS))
-    return order_events(source, mark_parallel(source, threads));
+    return order_events(source, turns_.mark_parallel(source, threads));
   while (source.around.is_wanted) {
     const OwnedSplit split = lane_.next_split(source);
     if (!split) return;
     lane_.read(source, split.get());
     take(ChunkEnd{});
   }
-}
-
-/// Marks the edges below `node` that workers can carry rows across. Gives how many workers their steps allow.
-std::size_t Runner::mark_parallel(const Node& node, std::size_t threads) {
-  for (const auto& output : node.outputs) {
-    for (const Edge* edge : output.edges) {
-      const Node& below = *edge->to;
-      if (!below.is_parallel() || !turns_.is_open(*edge)) continue;
-      traffic_.is_parallel[edge->index] = true;
-      threads =
-          mark_parallel(below, std::min<std::size_t>(threads, below.spec.concurrency.value_or(SIZE_MAX)));
-    }
-  }
-  return threads;
 }
 
 void Runner::order_events(Node& source, std::size_t threads) {

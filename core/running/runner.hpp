@@ -15,7 +15,7 @@ class Runner : Sink {
  public:
   /// `steps` has an entry for each node.
   Runner(Session& session, Plan& plan, Commits& commits, Rejects& rejects, std::vector<StepReport>& steps,
-         std::optional<CommitEvery> every);
+         std::optional<CommitEvery> every, Feed* feed = nullptr);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner() override;
@@ -31,7 +31,6 @@ class Runner : Sink {
 
   void open_destinations();
   void stream(Node& source);
-  std::size_t mark_parallel(const Node& node, std::size_t threads);
   void order_events(Node& source, std::size_t threads);
   void finish(Node& node);
 

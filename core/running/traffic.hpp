@@ -4,6 +4,7 @@
 #include <weir/report.hpp>
 
 #include "planning/plan.hpp"
+#include "running/feed.hpp"
 #include "running/origin.hpp"
 
 namespace weir::core {
@@ -12,8 +13,8 @@ namespace weir::core {
 /// again.
 class Traffic {
  public:
-  Traffic(Session& session_, Plan& plan)
-      : session(session_), is_parallel(plan.edge_count()), steps_(plan.nodes().size()) {}
+  Traffic(Session& session_, Plan& plan, Feed* feed_ = nullptr)
+      : session(session_), feed(feed_), is_parallel(plan.edge_count()), steps_(plan.nodes().size()) {}
 
   bool wants_input(const Node& node) const { return node.around.is_wanted && !steps_[node.index].has_enough; }
 
@@ -34,6 +35,7 @@ class Traffic {
   double seconds(const Node& node) const { return static_cast<double>(steps_[node.index].nanoseconds) / 1e9; }
 
   Session& session;
+  Feed* feed;  // Null where the sources themselves are read.
   OriginFiles origin_files;
   /// For each edge, whether workers carry rows across it. Set between sources.
   std::vector<bool> is_parallel;

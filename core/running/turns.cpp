@@ -53,6 +53,19 @@ bool Turns::is_open(const Edge& edge) const {
   return input < node.inputs.size() && &node.inputs[input] == &edge && !waits_for_store(node);
 }
 
+std::size_t Turns::mark_parallel(const Node& node, std::size_t threads) {
+  for (const auto& output : node.outputs) {
+    for (const Edge* edge : output.edges) {
+      const Node& below = *edge->to;
+      if (!below.is_parallel() || !is_open(*edge)) continue;
+      lane_.traffic().is_parallel[edge->index] = true;
+      threads =
+          mark_parallel(below, std::min<std::size_t>(threads, below.spec.concurrency.value_or(SIZE_MAX)));
+    }
+  }
+  return threads;
+}
+
 void Turns::deliver(Edge& edge, const Traced& rows) {
   if (is_open(edge)) return lane_.enter(edge, rows);
   lane_.attempt(*edge.to, [&] { lines_[edge.index].spill.push(rows); });

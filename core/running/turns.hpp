@@ -18,6 +18,10 @@ class Turns {
   /// Whether rows can go straight along an edge.
   bool is_open(const Edge& edge) const;
 
+  /// Marks the edges below `node` that workers can carry rows across. Gives how many workers their steps
+  /// allow.
+  std::size_t mark_parallel(const Node& node, std::size_t threads);
+
   void deliver(Edge& edge, const Traced& rows);
 
   /// A source has ended: passes the turn on, and finishes whatever that ends, upstream first.

@@ -119,7 +119,8 @@ class Component {
   }
 
   static const void* find_extension(const weir_component* component, const char* name) {
-    const std::string_view own = component->kind == WEIR_SOURCE ? WEIR_SOURCE_SHARDS : WEIR_DESTINATION_SHARDS;
+    const std::string_view own =
+        component->kind == WEIR_SOURCE ? WEIR_SOURCE_SHARDS : WEIR_DESTINATION_SHARDS;
     return name == own ? static_cast<const Component*>(component->data)->shards_ : nullptr;
   }
 

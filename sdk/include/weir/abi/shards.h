@@ -1,7 +1,7 @@
 /* One job in several processes. `weir plan` cuts the sources' input into parts and deals them out to shards.
- * Each `weir shard` takes its parts through the stateless transforms, and stages the rows. `weir commit` gives
- * them all to the destinations. A shard or a commit may be killed and repeated, and a shard may run twice at
- * once. Every process has the same version of each plugin, and the same current directory.
+ * Each `weir shard` takes its parts through the stateless transforms, and stages the rows. `weir commit`
+ * gives them all to the destinations. A shard or a commit may be killed and repeated, and a shard may run
+ * twice at once. Every process has the same version of each plugin, and the same current directory.
  *
  * These components take part, and `plan` refuses any other:
  *
@@ -69,9 +69,10 @@ typedef struct weir_destination_shards {
   uint32_t encodes_unopened;
 
   /* Not called with WEIR_FILES. Comes after every destination is bound and before any is opened. Sets
-   * `*is_recorded`, which starts as 0, if the store has a record that `step` has committed the rows of `plan`;
-   * then only `destroy` follows. Otherwise `commit` must make that record along with the rows, both or neither,
-   * and never make it twice. `destroy` may follow with no `open` or `abort`, and must leave no record. */
+   * `*is_recorded`, which starts as 0, if the store has a record that `step` has committed the rows of
+   * `plan`; then only `destroy` follows. Otherwise `commit` must make that record along with the rows, both
+   * or neither, and never make it twice. `destroy` may follow with no `open` or `abort`, and must leave no
+   * record. */
   weir_status (*record)(void* self, const char* plan, const char* step, uint32_t* is_recorded,
                         weir_error* error);
 } weir_destination_shards;
