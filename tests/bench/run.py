@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time weir beside its peers, check that their outputs agree, and print the figures as Markdown.
 
-The data and the peers are kept in weir-bench, in the user's cache folder. The exit status is 1 if any outputs
+The data and the peers are kept in weir/bench, in the user's cache folder. The exit status is 1 if any outputs
 differ; a goal that is missed is only marked.
 """
 
