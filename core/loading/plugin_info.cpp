@@ -5,6 +5,8 @@
 
 #include <weir/error.hpp>
 
+#include "loading/abi_sizes.hpp"
+
 namespace weir::core {
 namespace {
 
@@ -39,29 +41,23 @@ bool is_option_type(std::string_view type) {
          type == "json";
 }
 
-template <class Table>
-const Table* whole_table(const weir_component& component) {
-  const auto* table = static_cast<const Table*>(component.table);
-  return table && table->size >= sizeof(Table) ? table : nullptr;
-}
-
 bool has_required_functions(const weir_component& component) {
   if (!component.create || !component.destroy) return false;
   switch (component.kind) {
     case WEIR_SOURCE: {
-      const auto* table = whole_table<weir_source>(component);
+      const auto table = read_struct<weir_source>(component.table);
       return table && table->open && table->next_split && table->read;
     }
     case WEIR_TRANSFORM: {
-      const auto* table = whole_table<weir_transform>(component);
+      const auto table = read_struct<weir_transform>(component.table);
       return table && table->bind && table->process;
     }
     case WEIR_DESTINATION: {
-      const auto* table = whole_table<weir_destination>(component);
+      const auto table = read_struct<weir_destination>(component.table);
       return table && table->bind && table->write;
     }
     default: {
-      const auto* table = whole_table<weir_action>(component);
+      const auto table = read_struct<weir_action>(component.table);
       return component.kind == WEIR_ACTION && table && table->run;
     }
   }
@@ -97,7 +93,8 @@ std::vector<OptionInfo> host_options(const ComponentInfo& component) {
 }
 
 void add_option(ComponentInfo& component, const weir_option& raw) {
-  if (raw.size < sizeof raw) throw failure("an option of " + quote(component.name) + " has too small a size");
+  if (raw.size < least_size<weir_option>)
+    throw failure("an option of " + quote(component.name) + " has too small a size");
   OptionInfo option{name_from(raw.name, "an option"), text_of(raw.type), text_of(raw.help), raw.flags};
   if (raw.default_value) option.default_value = text_of(raw.default_value);
   option.choices = words_of(raw.choices);
@@ -121,7 +118,7 @@ const OptionInfo* ComponentInfo::option(std::string_view option_name) const {
 }
 
 ComponentInfo describe(const weir_component& component) {
-  if (component.size < sizeof component) throw failure("a component has too small a size");
+  if (component.size < least_size<weir_component>) throw failure("a component has too small a size");
   ComponentInfo info{static_cast<Role>(component.kind), component.flags,
                      name_from(component.name, "a component"), text_of(component.help),
                      text_of(component.example)};
@@ -144,7 +141,7 @@ PluginInfo describe(const weir_plugin& plugin) {
                     plugin.abi_major < WEIR_ABI_MAJOR ? "an older" : "a newer", plugin.abi_major,
                     plugin.abi_minor, plugin.type_set, WEIR_ABI_MAJOR, WEIR_ABI_MINOR, WEIR_TYPE_SET));
   }
-  if (plugin.size < sizeof plugin) throw failure("its weir_plugin has too small a size");
+  if (plugin.size < least_size<weir_plugin>) throw failure("its weir_plugin has too small a size");
   PluginInfo info{text_of(plugin.name), text_of(plugin.version)};
   if (info.name.empty() || info.name.find('/') != std::string::npos)
     throw failure("its name is empty or has a slash");

@@ -36,10 +36,10 @@ class Instance : weir_host {
   Instance& operator=(const Instance&) = delete;
   ~Instance() { component_.destroy(self_); }
 
-  const weir_source& source() const { return table<weir_source>(); }
-  const weir_transform& transform() const { return table<weir_transform>(); }
-  const weir_destination& destination() const { return table<weir_destination>(); }
-  const weir_action& action() const { return table<weir_action>(); }
+  weir_source source() const { return table<weir_source>(); }
+  weir_transform transform() const { return table<weir_transform>(); }
+  weir_destination destination() const { return table<weir_destination>(); }
+  weir_action action() const { return table<weir_action>(); }
   void* self() const { return self_; }
 
   /// The component's optional table of that name, or null.
@@ -56,21 +56,24 @@ class Instance : weir_host {
   /// Calls a function of the component's table, unless it is null. Throws Error or Stopped.
   template <class Function, class... Arguments>
   weir_status call(Function function, Arguments... arguments) const {
-    return function ? detail::call(function, self_, arguments...) : WEIR_OK;
+    constexpr bool emits = (... || (std::is_convertible_v<Arguments, const weir_source_output*> ||
+                                    std::is_convertible_v<Arguments, const weir_transform_output*>));
+    const weir_status status = function ? detail::call(function, self_, arguments...) : WEIR_OK;
+    if (status == WEIR_ENOUGH && !emits) throw bug("it answered WEIR_ENOUGH from a call that emits no rows");
+    return status;
   }
 
   /// Set while a further instance repeats the first one's set-up, so that each note shows once.
   bool is_muted;
 
  private:
+  template <class Table>
+  Table table() const {
+    return stands_down_ ? Table{} : detail::sized_copy(*static_cast<const Table*>(component_.table));
+  }
+
   static const Instance& of(const weir_host* host) { return *static_cast<const Instance*>(host); }
   static weir_host services(const Surroundings& around);
-
-  template <class Table>
-  const Table& table() const {
-    static constexpr Table empty{};
-    return stands_down_ ? empty : *static_cast<const Table*>(component_.table);
-  }
 
   Surroundings& around_;
   const weir_component& component_;

@@ -111,7 +111,7 @@ void Plan::start() {
     });
     // Given a whole chunk, it would act on rows that a limit below then turns away.
     if (std::vector<bool> seen(nodes_.size()); node.is(WEIR_EFFECTS) && leads_to_limit(node, seen))
-      node.input_rows = 1;
+      node.input_rows = node.around.chunk_rows = 1;
   }
 }
 

@@ -207,7 +207,11 @@ void Runner::commit_so_far() {
     take(ChunkEnd{});
   }
   commits_.commit();
-  acknowledge();
+  // A source that let go of rows which a transform still holds would lose them in a crash.
+  const auto may_hold = [](const Node& node) {
+    return node.role() == Role::Transform && !node.is(WEIR_STATELESS) && node.instance->transform().finish;
+  };
+  if (std::ranges::none_of(plan_.nodes(), may_hold)) acknowledge();
   uncommitted_ = 0;
   commit_due_ = Clock::time_point::max();
 }

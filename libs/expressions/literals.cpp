@@ -28,7 +28,7 @@ void skip_brackets(TokenStream& tokens, std::string_view open, std::string_view 
 Syntax literal_of(const weir_value& value, std::size_t at, int depth) {
   constexpr int max_depth = 32;
   if (depth > max_depth) throw mistake("the parameter nests deeper than 32 levels");
-  const std::string text(detail::from_c(value.text));
+  const std::string text(view_of(value.text));
   if (utf8_prefix(text) != text.size()) throw mistake("the parameter is not UTF-8");
   switch (value.kind) {
     case WEIR_VALUE_NULL:
@@ -44,8 +44,7 @@ Syntax literal_of(const weir_value& value, std::size_t at, int depth) {
   }
   Syntax nested{value.kind == WEIR_VALUE_LIST ? Form::List : Form::Struct, at};
   for (const auto& item : std::span(value.items, value.item_count)) {
-    if (nested.form == Form::Struct)
-      nested.args.push_back({Form::Text, at, std::string(detail::from_c(item.key))});
+    if (nested.form == Form::Struct) nested.args.push_back({Form::Text, at, std::string(view_of(item.key))});
     nested.args.push_back(literal_of(item, at, depth + 1));
   }
   return nested;
@@ -74,13 +73,7 @@ Syntax read_parameter(TokenStream& tokens, const Options& params) {
     tokens.unexpected("a parameter's name");
   }
   const std::string& name = tokens.next().text;
-  return tokens.blaming(at, [&] {
-    if (const weir_value* value = params.entry(name)) return literal_of(*value, at, 0);
-    TextList known;
-    for (const auto& entry : params.entries()) known.emplace_back(detail::from_c(entry.key));
-    throw mistake("there is no parameter " + quote(name))
-        .with_hint(known.empty() ? "declare it in the job's \"params\"" : suggest(name, known));
-  });
+  return tokens.blaming(at, [&] { return literal_of(params.parameter(name), at, 0); });
 }
 
 bool sees_interval(const TokenStream& tokens) {

@@ -58,7 +58,7 @@ Type leaf_type(const SchemaField& leaf, const parquet::SchemaDescriptor& file) {
   if (logical.is_enum()) return Kind::Text;
   Type type = scalar_type(*leaf.field->type());
   if (const auto& metadata = leaf.field->metadata(); metadata && type.kind() == Kind::Text) {
-    if (const auto name = metadata->Get(detail::native_key); name.ok()) return Type::native(*name);
+    if (const auto name = metadata->Get(WEIR_KEY_NATIVE_TYPE); name.ok()) return Type::native(*name);
   }
   return type;
 }

@@ -34,7 +34,7 @@ std::shared_ptr<arrow::Field> arrow_field(const std::string& name, const Type& t
   if (auto restored = native_type(type.native_name()); restored && natives == Natives::Restored) {
     return arrow::field(name, std::move(restored));
   }
-  return ok(arrow::ImportField(detail::export_field(name, type.is_untyped() ? Kind::Text : type).get()));
+  return ok(arrow::ImportField(export_field({name, type.is_untyped() ? Kind::Text : type}).get()));
 }
 
 std::shared_ptr<arrow::Schema> arrow_schema(const Schema& schema, Natives natives) {
@@ -121,7 +121,7 @@ std::shared_ptr<arrow::RecordBatch> ArrowSchemas::join(std::span<const Chunk> ch
   for (int i = 0; i < plain_->num_fields(); ++i) {
     arrow::ArrayVector parts;
     for (const auto& chunk : chunks) {
-      auto exported = detail::export_array(chunk[i].layout(), chunk[i].children());
+      auto exported = export_column(chunk[i]);
       parts.push_back(ok(arrow::ImportArray(exported.get(), plain_->field(i)->type())));
     }
     const auto joined = ok(arrow::Concatenate(parts, arrow::system_memory_pool()));

@@ -65,7 +65,7 @@ std::optional<std::string> text_of(const weir_value& value) {
   if (value.kind == WEIR_VALUE_NULL) return std::nullopt;
   if (value.kind == WEIR_VALUE_MAP) throw mistake("an object can't be a value in SQL");
   if (value.kind != WEIR_VALUE_LIST) {
-    const std::string_view text = detail::from_c(value.text);
+    const std::string_view text = view_of(value.text);
     if (text.find('\0') != npos) throw mistake("PostgreSQL can't hold the NUL in " + quote(text));
     return std::string(text);
   }
@@ -83,16 +83,14 @@ std::optional<std::string> text_of(const weir_value& value) {
 Oid type_of(const weir_value& value) {
   if (value.kind == WEIR_VALUE_BOOL) return oid::boolean;
   if (value.kind != WEIR_VALUE_NUMBER) return 0;
-  const std::string_view text = detail::from_c(value.text);
+  const std::string_view text = view_of(value.text);
   const auto whole = text.find_first_of(".eE") == npos ? parse_int(text) : std::nullopt;
   return !whole ? oid::numeric : std::in_range<std::int32_t>(*whole) ? oid::int4 : oid::int8;
 }
 
 Parameter parameter_named(std::string_view name, const Options& params) {
-  if (const weir_value* value = params.entry(name)) return {text_of(*value), type_of(*value)};
-  std::vector<std::string> known;
-  for (const auto& entry : params.entries()) known.emplace_back(detail::from_c(entry.key));
-  throw mistake("there is no parameter " + quote(name)).with_hint(suggest(name, known));
+  const weir_value& value = params.parameter(name);
+  return {text_of(value), type_of(value)};
 }
 
 bool ends_a_value(char c) { return is_letter(c) || is_digit(c) || std::string_view(")]'\"").find(c) != npos; }

@@ -10,16 +10,6 @@ namespace {
 constexpr std::string_view parameter_hint =
     "write a parameter as :name, and declare it in the job's \"params\"";
 
-std::string_view view_of(weir_text text) { return {text.data, text.size}; }
-
-const weir_value& parameter(const Options& params, std::string_view name) {
-  if (const weir_value* value = params.entry(name)) return *value;
-  TextList known;
-  for (const auto& entry : params.entries()) known.emplace_back(view_of(entry.key));
-  throw mistake("there is no parameter " + quote(name))
-      .with_hint(known.empty() ? std::string(parameter_hint) : suggest(name, known));
-}
-
 void write_parameter(Buffer& out, const weir_value& value) {
   if (value.kind == WEIR_VALUE_TEXT) return write_json_string(out, view_of(value.text));
   if (value.kind == WEIR_VALUE_NULL) return out.append("null");
@@ -49,7 +39,7 @@ Value number_of(std::string_view name, std::string_view text) {
 void bind_parameter(Statement& statement, int index, const Options& params) {
   const char* written = sqlite3_bind_parameter_name(statement.raw(), index);
   if (!written || *written == '?') throw mistake("a ? has no value to stand for").with_hint(parameter_hint);
-  const weir_value& value = parameter(params, written + 1);
+  const weir_value& value = params.parameter(written + 1);
   const std::string_view text = view_of(value.text);
   switch (value.kind) {
     case WEIR_VALUE_NULL:
@@ -127,7 +117,7 @@ void check_sql(const std::string& sql, Services services) {
     if (sql[at] == ':') {
       const auto name = sql.begin() + static_cast<std::ptrdiff_t>(at) + 1;
       const auto end = std::find_if_not(name, sql.end(), is_name_part);
-      if (end != name) parameter(services.params(), {name, end});
+      if (end != name) services.params().parameter({name, end});
     } else if (sql[at] == ';') {
       const std::string statement = sql.substr(start, at + 1 - start);
       if (sqlite3_complete(statement.c_str()) == 0) continue;  // Within a trigger's body.

@@ -51,8 +51,7 @@ std::string Census::hint(std::string_view wanted) const {
   const std::string_view wanted_name = wanted.substr(wanted.rfind('/') + 1);
   const auto unlikeness = [&](const Entry& entry) {
     const std::string_view name = entry.path.back();
-    const auto distance =
-        detail::edit_distance(wanted_name, name.substr(name.find(':') + 1, wanted.size() + 8));
+    const auto distance = edit_distance(wanted_name, name.substr(name.find(':') + 1, wanted.size() + 8));
     const bool is_near = !wanted.empty() && distance <= 1 + wanted_name.size() / 4;
     return std::tuple(is_near ? distance : SIZE_MAX, entry.count < 2, entry.path.size() < 2,
                       entry.path.size());

@@ -19,8 +19,8 @@ class Host {
   explicit Host(const std::vector<std::filesystem::path>& plugin_dirs = {});
 
   /// Whatever goes wrong is in the report, not thrown. Any number of threads may call this at once. Stateful
-  /// transforms, destinations and actions run on the calling thread; sources and stateless transforms on
-  /// others.
+  /// transforms, destinations and actions run on the calling thread; sources and stateless transforms may
+  /// run on others.
   Report run(const Job& job, const Context& context = {}) const;
 
  private:

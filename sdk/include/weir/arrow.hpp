@@ -37,8 +37,6 @@ namespace detail {
 inline constexpr std::array<std::string_view, kind_names.size()> arrow_formats = {
     "b", "l", "g", "d:", "u", "z", "tdD", "tsu:", "tsu:UTC", "u", "+l", "+s"};
 inline constexpr std::string_view extension_key = "ARROW:extension:name";
-inline constexpr std::string_view native_key = "weir.native_type";
-inline constexpr std::string_view untyped_key = "weir.untyped";
 
 /// What stands behind one exported struct. Each child has its own, so a consumer may move children out.
 template <class T, class Kept>
@@ -100,8 +98,9 @@ inline Owned<ArrowSchema> export_field(const std::string& name, const Type& type
   if (type.kind() == Kind::Decimal)
     texts.format += std::to_string(type.precision()) + "," + std::to_string(type.scale());
   if (type.kind() == Kind::Json) texts.metadata = one_metadata_entry(extension_key, "arrow.json");
-  if (type.is_untyped()) texts.metadata = one_metadata_entry(untyped_key, "true");
-  if (!type.native_name().empty()) texts.metadata = one_metadata_entry(native_key, type.native_name());
+  if (type.is_untyped()) texts.metadata = one_metadata_entry(WEIR_KEY_UNTYPED, "true");
+  if (!type.native_name().empty())
+    texts.metadata = one_metadata_entry(WEIR_KEY_NATIVE_TYPE, type.native_name());
   for (const auto& field : type.fields()) self->children.push_back(export_field(field.name, field.type));
   ArrowSchema raw{};
   raw.format = texts.format.c_str();
@@ -115,8 +114,9 @@ inline Type import_type(const ArrowSchema& schema) {
   const std::string_view format = schema.dictionary ? "dictionary" : schema.format;
   if (format == "u") {
     if (find_metadata(schema.metadata, extension_key) == "arrow.json") return Kind::Json;
-    if (const auto name = find_metadata(schema.metadata, native_key)) return Type::native(std::string(*name));
-    return find_metadata(schema.metadata, untyped_key) ? Type::untyped() : Kind::Text;
+    if (const auto name = find_metadata(schema.metadata, WEIR_KEY_NATIVE_TYPE))
+      return Type::native(std::string(*name));
+    return find_metadata(schema.metadata, WEIR_KEY_UNTYPED) ? Type::untyped() : Kind::Text;
   }
   if (format == "+l" && schema.n_children == 1) return Type::list(import_type(*schema.children[0]));
   if (format == "+s") {
@@ -227,7 +227,25 @@ inline Column import_array(const ArrowArray& array, const Type& type,
   return Column(std::move(layout));
 }
 
+/// Arrow's arrays carry no types, so the other side would read a column of the wrong one out of its bounds.
+inline void check_types(const Chunk& chunk, const Schema& schema) {
+  for (std::size_t i = 0; i < std::min(chunk.columns.size(), schema.size()); ++i) {
+    if (chunk[i].kind() == schema[i].type.kind() || chunk[i].layout().all_null) continue;
+    if (chunk[i].type().has_bytes() && schema[i].type.has_bytes()) continue;
+    throw bug("the column " + quote(schema[i].name) + " was declared as " + schema[i].type.to_string() +
+              ", but made as " + chunk[i].type().to_string());
+  }
+}
+
 }  // namespace detail
+
+inline Owned<ArrowSchema> export_field(const Field& field) {
+  return detail::export_field(field.name, field.type);
+}
+
+inline Owned<ArrowArray> export_column(const Column& column) {
+  return detail::export_array(column.layout(), column.children());
+}
 
 inline Owned<ArrowSchema> export_schema(const Schema& schema) {
   return detail::export_field("", Type::structure(schema));

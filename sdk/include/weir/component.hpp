@@ -27,6 +27,16 @@ auto table_for() {
   }
 }
 
+template <class T, class Table>
+const void* functions_of() {
+  if constexpr (Table::kind == WEIR_TRANSFORM) {
+    using Base = std::conditional_t<std::is_base_of_v<Transform, T>, Transform, RowTransform>;
+    if constexpr (requires { requires std::is_same_v<decltype(&T::finish), decltype(&Base::finish)>; })
+      return &Table::unfinishing_table;
+  }
+  return &Table::table;
+}
+
 /// Wraps a row-at-a-time object so that it takes chunks.
 template <class T, class SetupType>
 auto at_chunk_level(std::unique_ptr<T> object, [[maybe_unused]] SetupType& setup) {
@@ -44,6 +54,9 @@ auto at_chunk_level(std::unique_ptr<T> object, [[maybe_unused]] SetupType& setup
 }  // namespace detail
 
 class Component {
+  struct Key {};  // Keeps the constructor for of().
+  using Create = std::function<std::unique_ptr<detail::Instance>(Options, Services)>;
+
  public:
   /// The component that class T describes. Its constructor is given the options, the setup and then a copy of
   /// `extra`. If T has `static void check(const Options&, Services)`, that runs while the job is validated,
@@ -55,18 +68,17 @@ class Component {
       return detail::at_chunk_level(std::make_unique<T>(options, setup, extra...), setup);
     };
     Create create = [make = std::move(make)](Options options, Services services) {
+      static_assert(!requires { T::check(options); }, "check() takes the options and the Services");
       if constexpr (requires { T::check(options, services); }) T::check(options, services);
       return std::make_unique<typename Table::InstanceOf>(options, services, make);
     };
-    auto component =
-        std::make_shared<Component>(std::move(description), Table::kind, &Table::table, std::move(create));
+    auto component = std::make_shared<Component>(Key(), std::move(description), Table::kind,
+                                                 detail::functions_of<T, Table>(), std::move(create));
     component->shards_ = shards_table<T, Table>(component->description_.shards_);
     return component;
   }
 
-  using Create = std::function<std::unique_ptr<detail::Instance>(Options, Services)>;
-
-  Component(Description description, std::uint32_t kind, const void* table, Create create)
+  Component(Key /*key*/, Description description, std::uint32_t kind, const void* table, Create create)
       : description_(std::move(description)), create_(std::move(create)) {
     for (const auto& option : description_.options_) {
       options_.push_back({sizeof(weir_option), option.name.c_str(), option.type.c_str(), option.help.c_str(),

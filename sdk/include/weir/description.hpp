@@ -24,6 +24,8 @@ class Description {
   Description& option(const char* name, const char* help, const char* default_value) {
     return add(name, detail::OptionType<T>::name(), help, 0, default_value);
   }
+  template <class T>
+  Description& option(const char* name, const char* help, int default_value) = delete;  // Write "0", not 0.
   /// An option that may be absent.
   template <class T>
   Description& optional(const char* name, const char* help) {

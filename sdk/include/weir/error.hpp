@@ -106,8 +106,6 @@ inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
                     [](char x, char y) { return ascii_lower(x) == ascii_lower(y); });
 }
 
-namespace detail {
-
 /// Insertions, deletions, changes and swaps of neighbours, ignoring case.
 inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
@@ -128,8 +126,6 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   return now[b.size()];
 }
 
-}  // namespace detail
-
 /// A hint for an unknown `name`: the nearest of `known`, and a list of them unless that is clearly the one.
 inline std::string suggest(std::string_view name, const std::vector<std::string>& known) {
   if (known.empty()) return "there are none";
@@ -138,8 +134,7 @@ inline std::string suggest(std::string_view name, const std::vector<std::string>
   const std::string* nearest = &known.front();
   std::size_t least = SIZE_MAX;
   for (const auto& word : known) {
-    const auto distance =
-        detail::edit_distance(name.substr(0, compared), std::string_view(word).substr(0, compared));
+    const auto distance = edit_distance(name.substr(0, compared), std::string_view(word).substr(0, compared));
     if (distance < least) {
       least = distance;
       nearest = &word;

@@ -87,7 +87,11 @@ class NewRow {
   }
   /// Copies a value of the column's own type.
   NewRow& set(Output<Any> output, Cell value) {
-    builder(output).append_from(value.column(), value.row());
+    Builder& target = builder(output);
+    if (value.is_null()) return *this;
+    if (value.type() != target.type())
+      throw bug("a " + value.type().to_string() + " was put in a column of " + target.type().to_string());
+    target.append_from(value.column(), value.row());
     return *this;
   }
 
@@ -127,6 +131,13 @@ template <class T>
 Type type_of() {
   static_assert(!std::is_same_v<T, Any> && !std::is_same_v<T, Decimal>, "pass this column's type as well");
   return T::kind;
+}
+
+template <class T>
+void check_handle(const Type& type) {
+  if constexpr (!std::is_same_v<T, Any>) {
+    if (type.kind() != T::kind) throw bug("a column of " + type.to_string() + " was added as another type");
+  }
 }
 
 /// The rows that a row-at-a-time component has made and not yet handed on.

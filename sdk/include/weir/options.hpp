@@ -23,6 +23,9 @@ struct JsonText {
   std::string text;
 };
 
+/// The key or the text of a weir_value.
+inline std::string_view view_of(weir_text text) { return detail::from_c(text); }
+
 namespace detail {
 
 /// How options of type T are declared and read.
@@ -117,6 +120,15 @@ class Options {
       if (detail::from_c(item.key) == name) return &item;
     }
     return nullptr;
+  }
+
+  /// The entry that a `:name` in the user's code stands for, where these are the job's parameters.
+  const weir_value& parameter(std::string_view name) const {
+    if (const weir_value* value = entry(name)) return *value;
+    TextList known;
+    for (const auto& item : items_) known.emplace_back(view_of(item.key));
+    throw mistake("there is no parameter " + quote(name))
+        .with_hint(known.empty() ? "declare it in the job's \"params\"" : suggest(name, known));
   }
 
   bool has(std::string_view name) const { return entry(name) != nullptr; }

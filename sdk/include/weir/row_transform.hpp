@@ -33,7 +33,7 @@ class Emitter {
   static constexpr std::size_t max_row_emits = 2048;
 
   struct Pending {
-    Setup::Shape shape;
+    detail::Declared::Shape shape;
     detail::PendingRows made;
     std::vector<std::uint32_t> parents;
     std::size_t rows_before_row = 0;
@@ -41,7 +41,7 @@ class Emitter {
 
   explicit Emitter(const Setup& setup)
       : chunk_rows_(setup.services().chunk_rows()), carries_(setup.input_schema().size()) {
-    for (const auto& shape : setup.shapes()) {
+    for (const auto& shape : declared_in(setup).shapes) {
       Pending& pending = outputs_.emplace_back(Pending{shape, {}, {}, 0});
       for (const auto column : shape.made) pending.made.builders.emplace_back(shape.schema[column].type);
       for (const auto& column : shape.carried) {
@@ -108,7 +108,7 @@ class Emitter {
   }
 
   Chunk assemble(Pending& pending) const {
-    const Setup::Shape& shape = pending.shape;
+    const detail::Declared::Shape& shape = pending.shape;
     Chunk made = pending.made.finish();
     Chunk chunk{made.rows, std::vector<Column>(shape.schema.size())};
     for (std::size_t i = 0; i < shape.made.size(); ++i)
@@ -156,14 +156,14 @@ namespace detail {
 class RowTransformAdapter final : public Transform {
  public:
   RowTransformAdapter(std::unique_ptr<RowTransform> rows, const Setup& setup)
-      : rows_(std::move(rows)), setup_(setup), emitter_(setup) {}
+      : rows_(std::move(rows)), declared_(declared_in(setup)), emitter_(setup) {}
 
   void needs(std::span<const Needs> outputs, Needs& input) override {
     for (std::size_t i = 0; i < input.size(); ++i) {
-      if (setup_.reads(i)) input[i].raise(Use::Used);
+      if (declared_.reads[i]) input[i].raise(Use::Used);
     }
     for (std::size_t output = 0; output < outputs.size(); ++output) {
-      const auto& carried = setup_.shapes()[output].carried;
+      const auto& carried = declared_.shapes[output].carried;
       for (std::size_t i = 0; i < carried.size(); ++i) {
         if (const auto from = carried[i]) input[*from].raise(outputs[output][i]);
       }
@@ -196,7 +196,7 @@ class RowTransformAdapter final : public Transform {
 
  private:
   std::unique_ptr<RowTransform> rows_;
-  Setup setup_;
+  Declared declared_;
   Emitter emitter_;
 };
 

@@ -55,6 +55,7 @@ class SourceSetup {
 
   template <class T = Any>
   Output<T> add_column(std::string name, Type type = detail::type_of<T>()) {
+    detail::check_handle<T>(type);
     schema_.push_back({std::move(name), std::move(type)});
     return {schema_.size() - 1};
   }
@@ -74,13 +75,16 @@ enum class Unit : std::uint8_t { Line = WEIR_UNIT_LINE, Record = WEIR_UNIT_RECOR
 /// Where a split's rows go. Both functions throw Stopped once no more are wanted.
 class SourceOutput {
  public:
-  explicit SourceOutput(const weir_source_output& output) : output_(&output) {}
+  /// With a `schema`, each chunk's types are checked against it.
+  explicit SourceOutput(const weir_source_output& output, const Schema* schema = nullptr)
+      : output_(&output), schema_(schema) {}
 
   /// `positions` has each row's line or record number, or is empty. `file` may be empty.
   void emit(const Chunk& chunk, const std::string& file, Unit unit,
             std::span<const std::uint64_t> positions) {
     if (!positions.empty() && positions.size() != chunk.rows)
       throw bug("a chunk needs a position for each row");
+    if (schema_) detail::check_types(chunk, *schema_);
     auto array = export_chunk(chunk);
     detail::go_on(output_->emit(output_, array.get(), file.empty() ? nullptr : file.c_str(),
                                 static_cast<std::uint32_t>(unit),
@@ -97,6 +101,7 @@ class SourceOutput {
 
  private:
   const weir_source_output* output_;
+  const Schema* schema_;
 };
 
 /// A piece of a source's input. Several are read at once, each on some thread, while next_split() goes on.

@@ -22,10 +22,10 @@ struct SideInput {
   Schema schema;
 };
 
-/// What a transform's constructor is given, and where it declares its outputs. It starts with one, the main
-/// output, and every output starts with the input's columns.
-class Setup {
- public:
+namespace detail {
+
+/// What a Setup has been told.
+struct Declared {
   /// An output. Each of its columns is carried over from the input or made by the transform.
   struct Shape {
     std::string name;
@@ -34,8 +34,20 @@ class Setup {
     std::vector<std::size_t> made;                    // For each Output<T>: its index in `schema`.
   };
 
+  std::vector<Shape> shapes;
+  std::vector<bool> reads;  // For each column of the input.
+  bool takes_sides = false;
+};
+
+}  // namespace detail
+
+/// What a transform's constructor is given, and where it declares its outputs. It starts with one, the main
+/// output, and every output starts with the input's columns.
+class Setup {
+ public:
   Setup(Services services, Schema input, std::vector<SideInput> sides)
-      : services_(services), input_(std::move(input)), sides_(std::move(sides)), read_(input_.size()) {
+      : services_(services), input_(std::move(input)), sides_(std::move(sides)) {
+    declared_.reads.resize(input_.size());
     add_output("");
   }
 
@@ -43,20 +55,21 @@ class Setup {
   const Schema& input_schema() const { return input_; }
 
   /// The step's `with`. A transform that never asks takes none.
-  const std::vector<SideInput>& side_inputs() { return takes_sides_ = true, sides_; }
+  const std::vector<SideInput>& side_inputs() { return declared_.takes_sides = true, sides_; }
 
   /// Finds a column to read, and checks its type.
   template <class T = Any>
   Input<T> input(std::string_view name) {
     auto found = detail::find_input<T>(input_, name);
-    read_[found.index] = true;
+    declared_.reads[found.index] = true;
     return found;
   }
 
   /// Adds a column to an output, in place of the input's column of exactly that name if there is one.
   template <class T = Any>
   Output<T> add_column(std::string name, Type type = detail::type_of<T>(), Outlet outlet = {}) {
-    Shape& shape = shapes_[outlet.index];
+    detail::check_handle<T>(type);
+    Shape& shape = declared_.shapes[outlet.index];
     std::size_t at = 0;
     while (at < shape.schema.size() && shape.schema[at].name != name) ++at;
     if (at == shape.schema.size()) {
@@ -73,7 +86,7 @@ class Setup {
 
   /// Gives an output exactly these columns, none carried over. Output<T>{i} is then column i.
   void set_schema(Schema schema, Outlet outlet = {}) {
-    Shape& shape = shapes_[outlet.index];
+    Shape& shape = declared_.shapes[outlet.index];
     shape.carried.assign(schema.size(), std::nullopt);
     shape.made.resize(schema.size());
     std::iota(shape.made.begin(), shape.made.end(), std::size_t{0});
@@ -84,36 +97,36 @@ class Setup {
   Outlet add_output(std::string name) {
     Shape shape{std::move(name), input_, {}, {}};
     for (std::size_t i = 0; i < input_.size(); ++i) shape.carried.emplace_back(i);
-    shapes_.push_back(std::move(shape));
-    return {shapes_.size() - 1};
+    declared_.shapes.push_back(std::move(shape));
+    return {declared_.shapes.size() - 1};
   }
 
   /// For a transform with named outputs only. Call it before adding them.
-  void remove_main_output() { shapes_.clear(); }
-
-  const std::vector<Shape>& shapes() const { return shapes_; }
-  bool takes_sides() const { return takes_sides_; }
-  bool reads(std::size_t column) const { return read_[column]; }
+  void remove_main_output() { declared_.shapes.clear(); }
 
  private:
+  using Shape = detail::Declared::Shape;
+  friend const detail::Declared& declared_in(const Setup& setup) { return setup.declared_; }
+
   Services services_;
   Schema input_;
   std::vector<SideInput> sides_;
-  std::vector<bool> read_;
-  std::vector<Shape> shapes_;
-  bool takes_sides_ = false;
+  detail::Declared declared_;
 };
 
 /// Where a transform's chunks go. Its functions throw Stopped once no more are wanted.
 class TransformOutput {
  public:
-  explicit TransformOutput(const weir_transform_output& output) : output_(&output) {}
+  /// Each chunk's types are checked against its output's entry in `schemas`, if it has one.
+  explicit TransformOutput(const weir_transform_output& output, std::span<const Schema> schemas = {})
+      : output_(&output), schemas_(schemas) {}
 
-  /// `parents` has for each row the row of the input chunk that it came from, never falling; or it is empty,
-  /// and the rows have no origin.
+  /// `parents` has for each row the row of the input chunk that it came from, never decreasing; or it is
+  /// empty, and the rows have no origin.
   void emit(const Chunk& chunk, Rows parents, Outlet outlet = {}) {
     if (chunk.rows == 0) return;
     if (!parents.empty() && parents.size() != chunk.rows) throw bug("a chunk needs a parent for each row");
+    if (outlet.index < schemas_.size()) detail::check_types(chunk, schemas_[outlet.index]);
     auto array = export_chunk(chunk);
     detail::go_on(
         output_->emit(output_, outlet.index, array.get(), parents.empty() ? nullptr : parents.data()));
@@ -134,6 +147,7 @@ class TransformOutput {
 
  private:
   const weir_transform_output* output_;
+  std::span<const Schema> schemas_;
 };
 
 enum class Flow : std::uint8_t {

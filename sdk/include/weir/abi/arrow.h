@@ -1,18 +1,19 @@
 /* Rows cross the boundary in chunks. A chunk is a record batch of the Arrow C Data Interface: a struct array
  * with no nulls of its own and a child for each column. It never changes once it has been handed over, any
- * array in it may have an offset, and its release callback may be called on any thread.
+ * array in it may have an offset, and `null_count` may be -1. Its release callback may be called on any
+ * thread and after its maker is destroyed, so it must use neither the instance nor the host.
+ *
+ * Every field is nullable, and the fields of a struct have different names. Whoever makes text or json
+ * vouches that it is UTF-8: nobody checks it again.
  *
  * Revision 1 of the type set:
  *
- *   bool  b         decimal(P,S)  d:P,S  (128 bits, 0 <= S <= P <= 38)    timestamp    tsu:
- *   int   l         text          u                                       timestamptz  tsu:UTC
- *   float g         binary        z                                       list         +l
- *   date  tdD       json          u, as the extension `arrow.json`        struct       +s
+ *   bool  b      decimal(P,S)  d:P,S                              timestamp    tsu:
+ *   int   l      text          u                                  timestamptz  tsu:UTC
+ *   float g      binary        z                                  list         +l
+ *   date  tdD    json          u, as the extension `arrow.json`   struct       +s
  *
- * Two keys of a field's metadata have a meaning, both on text:
- *
- *   weir.native_type  The values are the exact text of a store's type of this name, such as `uuid`.
- *   weir.untyped      Nothing but nulls was seen, so the column converts to any type. The value is `true`.
+ * A decimal has 128 bits, a P from 1 to 38 and an S from 0 to P.
  */
 #ifndef WEIR_ABI_ARROW_H
 #define WEIR_ABI_ARROW_H
@@ -52,6 +53,11 @@ struct ArrowArray {
 };
 
 #endif
+
+/* The keys of a text field's metadata that have a meaning. */
+#define WEIR_KEY_NATIVE_TYPE \
+  "weir.native_type"                    /* Names a store's type, such as uuid, whose exact text it is. */
+#define WEIR_KEY_UNTYPED "weir.untyped" /* Is `true`. Every value is null, so it may be read as any type. */
 
 /* How much a field matters to the steps below. A "needs array" has one of these for each field of a schema
  * in depth-first order, parents first; a list's element counts as a field. A parent's need is at least that

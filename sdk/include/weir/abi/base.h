@@ -18,12 +18,12 @@ typedef int32_t weir_status;
 
 #define WEIR_VALUE_NULL 0
 #define WEIR_VALUE_BOOL 1   /* `text` is true or false. */
-#define WEIR_VALUE_NUMBER 2 /* `text` is a JSON number as it was written, so no digit is lost. */
+#define WEIR_VALUE_NUMBER 2 /* `text` is a JSON number with every digit that the user wrote. */
 #define WEIR_VALUE_TEXT 3
 #define WEIR_VALUE_LIST 4
 #define WEIR_VALUE_MAP 5 /* Each of `items` has a `key`. They are in the order written. */
 
-/* An option or a parameter. This struct never grows. A NUL follows both `key` and `text`. */
+/* An option or a parameter. A NUL follows both `key` and `text`. */
 typedef struct weir_value {
   uint32_t kind;
   weir_text key;
@@ -32,11 +32,12 @@ typedef struct weir_value {
   size_t item_count;
 } weir_value;
 
-#define WEIR_PROBLEM_MISTAKE 0 /* The job is wrong: exit status 2. */
-#define WEIR_PROBLEM_FAILURE 1 /* The data or the world is: exit status 1. */
+#define WEIR_PROBLEM_FAILURE 0 /* The data or the world is wrong: exit status 1. */
+#define WEIR_PROBLEM_MISTAKE 1 /* The job is: exit status 2. */
 #define WEIR_PROBLEM_BUG 2     /* The component is. */
 
-/* What went wrong. The host adds the step and, for a bad row, its origin. All but `message` may be zero. */
+/* What went wrong. The host adds the step and, for a bad row, its origin. All but `size` and `message`
+ * may be zero. */
 typedef struct weir_problem {
   size_t size;
   uint32_t kind;

@@ -1,9 +1,9 @@
 /* A destination. The order of calls:
  *
- *   bind, open, { {write... end_batch}... prepare, commit }..., {write... end_batch}..., finish, prepare,
- * commit
+ *   bind, open, {batch... prepare, commit}..., batch..., finish, prepare, commit
  *
- * The middle part happens only with endless input. Once `open` has been called, a run that fails calls
+ * where a batch is `write` one or more times and then `end_batch`. The part in braces happens only with
+ * endless input. Once `open` has been called, a run that fails before this destination's last commit calls
  * `abort`. `destroy` comes last in any case. All but `encode` are called on the thread that started the run.
  *
  * The host packs rows into batches by their cost, and passes each batch in pieces as its rows arrive, so a
@@ -32,7 +32,8 @@ typedef struct weir_destination_request {
 
   /* Names the database written to, or is NULL; it lives until `destroy` returns. Destinations with one
    * `store` take turns in job order: each has ended its last batch before the next gets its first row, and
-   * the same holds between two commits. The host keeps the rows that have to wait. */
+   * the same holds between two commits. The host keeps the rows that have to wait. With `rejects_late`, the
+   * open batch is ended even in a run that has met a bad row and will abort, to look for an earlier one. */
   const char* store;
 } weir_destination_request;
 
@@ -57,9 +58,9 @@ typedef struct weir_destination {
    * besides its rows: a header, or brackets. */
   weir_status (*open)(void* self, uint64_t* batch_overhead, weir_error* error);
 
-  /* Does the work that needs no order. Fills in `encoded` and `costs` with a row for each row of `chunk`;
-   * those of a rejected row are ignored. Calls overlap with each other and with everything from `write` to
-   * `commit`, and some results are never written. */
+  /* Does the work that needs no order. Fills in `encoded` and `costs` (which start as 0) for each row of
+   * `chunk`; those of a rejected row are ignored. Calls overlap with each other and with everything from
+   * `write` to `commit`, and some results are never written. */
   weir_status (*encode)(void* self, struct ArrowArray* chunk, struct ArrowArray* encoded, uint64_t* costs,
                         const weir_destination_output* output, weir_error* error);
 

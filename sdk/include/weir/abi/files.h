@@ -9,7 +9,7 @@ struct weir_host;
 
 #define WEIR_UNKNOWN_SIZE UINT64_MAX
 
-/* An open file. A function that it doesn't support is NULL. */
+/* An open file. A function that it doesn't support is NULL. Calls on one file don't overlap. */
 typedef struct weir_file weir_file;
 struct weir_file {
   size_t size;
@@ -41,8 +41,9 @@ typedef struct weir_files {
   weir_status (*open)(const struct weir_host* host, const char* path, weir_file** file, weir_error* error);
 
   /* Starts the output file of a destination with WEIR_FILES: once, or once for each batch where the request
-   * says so. The host stages and compresses it, and publishes or discards it with the run. Where the bytes
-   * will be added to a file that has some, `*existing` is set to that file, open to read; else to NULL. */
+   * says so, after closing the one before. The host stages and compresses it, and publishes or discards it
+   * with the run. Where the bytes will be added to a file that has some, `*existing` is set to that file,
+   * open to read; else to NULL. */
   weir_status (*create)(const struct weir_host* host, weir_file** file, weir_file** existing,
                         weir_error* error);
 

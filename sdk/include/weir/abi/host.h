@@ -29,7 +29,8 @@ struct weir_host {
   void (*progress)(const weir_host* self, uint64_t done, uint64_t total);
 
   /* WEIR_CANCELLED once this instance's work is no longer wanted, else WEIR_OK. It is cheap: whatever
-   * waits, or computes for long without emitting, asks several times a second. */
+   * waits, or computes for long without emitting, asks several times a second. From the first `commit` to
+   * the last `committed`, and during `abort`, it is always WEIR_OK. */
   weir_status (*poll)(const weir_host* self);
 
   /* Says that a destination has done, or may have done, something that `abort` can't take back: a request
@@ -37,8 +38,9 @@ struct weir_host {
   void (*published)(const weir_host* self);
 
   /* Gives the run's one object of this `type` and `identity`. The first to ask has `make` called, under the
-   * host's lock; `make` must not call `share`. The object is destroyed after every instance. `type` names
-   * the object's layout and ends in a revision, as in "acme.connection/1". */
+   * host's lock; `make` must not call `share`. Its users do their own locking. Objects are destroyed once
+   * every step has been, the newest first; the actions that follow start afresh. `type` names the object's
+   * layout and ends in a revision, as in "acme.connection/1". */
   weir_status (*share)(const weir_host* self, const char* type, const char* identity,
                        weir_status (*make)(void* context, weir_resource* made, weir_error* error),
                        void* context, void** object, weir_error* error);

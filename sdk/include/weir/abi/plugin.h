@@ -17,12 +17,15 @@
 
 typedef struct weir_option {
   size_t size;
+
+  /* Spelt as a component's is. These are the host's: id, from, with, batch, host, source, transform,
+   * destination and action. */
   const char* name;
 
-  /* What the host checks the value against, and the form in which it arrives:
+  /* What the host checks the value against, and the form in which it arrives. A null counts as absent.
    *
    *   bool, int, float, text  as they say
-   *   size                    a number of bytes, which the user may write as "1.5 MiB"
+   *   size                    a number of bytes above 0, which the user may write as "1.5 MiB"
    *   json                    any value, as JSON text
    *   list<T>                 a list; the user may write one item alone
    *   map<T>                  a map */
@@ -30,9 +33,13 @@ typedef struct weir_option {
 
   const char* help;
   uint32_t flags;
-  const char* default_value; /* Spelt as on the command line, or NULL. Without one, the option is absent. */
 
-  /* Ends with NULL, or is NULL. For text, the only values allowed; for another type, words allowed too. */
+  /* Spelt as on the command line: plain text, with commas between a list's items, or else JSON. If this is
+   * NULL, an option that the user leaves out is absent. */
+  const char* default_value;
+
+  /* Ends with NULL, or is NULL. For text, the only values allowed; for another type, words allowed too,
+   * which arrive as WEIR_VALUE_TEXT. */
   const char* const* choices;
 } weir_option;
 
@@ -41,7 +48,9 @@ typedef struct weir_option {
 #define WEIR_DESTINATION 2 /* ... a weir_destination. */
 #define WEIR_ACTION 3      /* ... a weir_action. */
 
-/* It changes the world outside, or depends on doing so: it is never run ahead of need, nor by `preview`. */
+/* It reaches beyond the host's files, as a request or a queue does. `preview` and `plugin verify` run it only
+ * when told to. A source or a transform is never run ahead of need, except that with endless input a source
+ * is, and learns from `committed` what was used. */
 #define WEIR_EFFECTS 1u
 /* A transform whose output for a row depends on that row alone. */
 #define WEIR_STATELESS 2u
@@ -87,7 +96,7 @@ struct weir_component {
   void* data; /* The plugin's own. */
 };
 
-/* An action, which runs before or after the rows. */
+/* An action, which runs before or after the rows. One instance is made only to check the options. */
 typedef struct weir_action {
   size_t size;
   weir_status (*run)(void* self, weir_error* error);
@@ -115,11 +124,9 @@ typedef struct weir_plugin {
 #define WEIR_ENTRY WEIR_EXPORT
 #endif
 
-/* A plugin defines
- *
- *   WEIR_ENTRY const weir_plugin* weir_plugin_entry(void)
- *
- * It has no effects, may be called more than once and on any thread, and gives NULL if it can't work. */
+/* What a plugin defines. It has no effects, may be called more than once and on any thread, and gives NULL if
+ * it can't work. */
+WEIR_ENTRY const weir_plugin* weir_plugin_entry(void);
 typedef const weir_plugin* weir_plugin_entry_function(void);
 
 #endif

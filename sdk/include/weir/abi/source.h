@@ -4,9 +4,9 @@
 #define WEIR_ABI_SOURCE_H
 
 #include <weir/abi/arrow.h>
-#include <weir/abi/base.h>
+#include <weir/abi/files.h>
 
-/* A file that the step's `path` matched. This struct never grows. */
+/* A file that the step's `path` matched. */
 typedef struct weir_input {
   const char* path;
   uint64_t length;  /* On disk; WEIR_UNKNOWN_SIZE for a pipe, which can be read only once. */
@@ -40,8 +40,8 @@ struct weir_source_output {
   weir_status (*emit)(const weir_source_output* self, struct ArrowArray* chunk, const char* file,
                       uint32_t unit, const uint64_t* positions);
 
-  /* Reports a record that makes no row. `row` is how many rows of the next chunk come before it, and never
-   * falls between two emits. `problem->line` is its position, in `unit`. `text` is the record as it stands
+  /* Reports a record that makes no row. `row` is how many rows of the next chunk come before it; until that
+   * chunk, it never decreases. `problem->line` is its position, in `unit`. `text` is the record as it stands
    * in the input, and need not be UTF-8. Carry on afterwards: the host decides whether the run fails. */
   weir_status (*reject)(const weir_source_output* self, size_t row, uint32_t unit,
                         const weir_problem* problem, weir_text text);
@@ -71,7 +71,8 @@ typedef struct weir_source {
   void (*free_split)(void* self, void* split);
 
   /* May be NULL. Every destination has committed what came of the first `records` records, bad ones
-   * included. It may overlap with `next_split` and `read`. */
+   * included. It may overlap with `next_split` and `read`. Where a transform has a `finish`, and so may be
+   * holding rows, this is called only after the last commit. */
   weir_status (*committed)(void* self, uint64_t records, weir_error* error);
 } weir_source;
 

@@ -2,8 +2,8 @@
  * `destroy` may come after any of them.
  *
  * An instance sees every row, in order, on the thread that started the run. With WEIR_STATELESS the host
- * instead makes an instance for each thread and shares the chunks among them, and calls neither `side` nor
- * `finish`. */
+ * instead makes an instance for each thread and shares the chunks among them, unless the step has side
+ * inputs, and never calls `finish`. */
 #ifndef WEIR_ABI_TRANSFORM_H
 #define WEIR_ABI_TRANSFORM_H
 
@@ -32,13 +32,13 @@ struct weir_transform_output {
   size_t size;
 
   /* Hands on rows, and waits while the steps below are behind. `parents` gives for each row the index of
-   * the row of the input chunk that it came from, and never falls; or it is NULL, and the rows have no
+   * the row of the input chunk that it came from, and never decreases; or it is NULL, and the rows have no
    * origin. */
   weir_status (*emit)(const weir_transform_output* self, size_t output, struct ArrowArray* chunk,
                       const uint32_t* parents);
 
   /* Reports row `row` of the input chunk as bad: once, in rising order, and before emitting anything that
-   * comes of a later row. Carry on afterwards: the host decides whether the run fails. */
+   * comes of a later row. Carry on afterwards: the host decides whether the run fails. Not for `finish`. */
   weir_status (*reject)(const weir_transform_output* self, size_t row, const weir_problem* problem);
 };
 

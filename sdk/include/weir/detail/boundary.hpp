@@ -1,11 +1,28 @@
 // Exceptions on one side of the C boundary, statuses on the other. Both the SDK and the host use these.
 #pragma once
 
+#include <cstring>
 #include <optional>
 #include <type_traits>
 #include <weir/error.hpp>
 
+// Keeps a static of these headers from being merged with its namesake in a plugin of another SDK version,
+// which the GNU loader does even to libraries that are loaded locally.
+#ifdef _WIN32
+#define WEIR_DETAIL_LOCAL
+#else
+#define WEIR_DETAIL_LOCAL [[gnu::visibility("hidden")]]
+#endif
+
 namespace weir::detail {
+
+/// A copy of a struct that the other side filled in, and that may be shorter or longer there.
+template <class Struct>
+Struct sized_copy(const Struct& theirs) {
+  Struct copy{};
+  std::memcpy(&copy, &theirs, std::min(theirs.size, sizeof copy));
+  return copy;
+}
 
 inline weir_text to_c(std::string_view text) { return {text.data(), text.size()}; }
 inline std::string_view from_c(weir_text text) { return {text.data, text.size}; }
@@ -19,7 +36,9 @@ inline weir_problem to_c(const Error& error) {
           to_c(error.file),     error.line, to_c(error.column)};
 }
 
-inline Error from_c(const weir_problem& problem) {
+inline Error from_c(const weir_problem& theirs) {
+  const weir_problem problem = sized_copy(theirs);
+  if (problem.message.size == 0) return bug("a weir_problem has no size or no message");
   const Fault fault = problem.kind == WEIR_PROBLEM_MISTAKE ? Fault::Mistake
                       : problem.kind == WEIR_PROBLEM_BUG   ? Fault::Bug
                                                            : Fault::Failure;

@@ -74,9 +74,9 @@ struct SourceTable : InstanceOf<Source, SourceSetup> {
   static weir_status next_split(void* self, void** split, weir_error* error) {
     return guard(error, [&] { *split = of(self).object->next_split().release(); });
   }
-  static weir_status read(void* /*self*/, void* split, const weir_source_output* output, weir_error* error) {
+  static weir_status read(void* self, void* split, const weir_source_output* output, weir_error* error) {
     return guard(error, [&] {
-      SourceOutput out(*output);
+      SourceOutput out(*output, of(self).outputs.data());
       static_cast<Split*>(split)->read(out);
     });
   }
@@ -88,10 +88,11 @@ struct SourceTable : InstanceOf<Source, SourceSetup> {
   }
 
   static constexpr std::uint32_t kind = WEIR_SOURCE;
-  static constexpr weir_source table{sizeof(weir_source), open,     start, next_split, read,
-                                     free_split,          committed};
-  static constexpr weir_source_shards shards{sizeof(weir_source_shards), plan, resume};
-  static constexpr weir_source_shards shards_by_file{sizeof(weir_source_shards), nullptr, nullptr};
+  WEIR_DETAIL_LOCAL static constexpr weir_source table{sizeof(weir_source), open,     start, next_split, read,
+                                                       free_split,          committed};
+  WEIR_DETAIL_LOCAL static constexpr weir_source_shards shards{sizeof(weir_source_shards), plan, resume};
+  WEIR_DETAIL_LOCAL static constexpr weir_source_shards shards_by_file{sizeof(weir_source_shards), nullptr,
+                                                                       nullptr};
 };
 
 struct TransformTable : InstanceOf<Transform, Setup> {
@@ -105,10 +106,10 @@ struct TransformTable : InstanceOf<Transform, Setup> {
       }
       Setup setup(me.services, me.inputs[0], std::move(sides));
       me.object = me.make(me.options, setup);
-      if (request->side_count > 0 && !setup.takes_sides()) {
+      if (request->side_count > 0 && !declared_in(setup).takes_sides) {
         throw mistake("this transform takes no side input").in_option("with");
       }
-      for (const auto& shape : setup.shapes()) {
+      for (const auto& shape : declared_in(setup).shapes) {
         me.outputs.push_back(shape.schema);
         call(request->add_output, request, shape.name.c_str(), export_schema(shape.schema).get());
       }
@@ -132,28 +133,31 @@ struct TransformTable : InstanceOf<Transform, Setup> {
   static weir_status side(void* self, std::size_t side, ArrowArray* chunk,
                           const weir_transform_output* output, weir_error* error) {
     return guard(error, [&, &me = of(self)] {
-      TransformOutput out(*output);
+      TransformOutput out(*output, of(self).outputs);
       me.object->side(side, import_chunk(*chunk, me.inputs[side + 1]), out);
     });
   }
   static weir_status process(void* self, ArrowArray* chunk, const weir_transform_output* output,
                              weir_error* error) {
     return guard(error, [&, &me = of(self)] {
-      TransformOutput out(*output);
+      TransformOutput out(*output, of(self).outputs);
       return me.object->process(import_chunk(*chunk, me.inputs[0]), out) == Flow::Enough ? WEIR_ENOUGH
                                                                                          : WEIR_OK;
     });
   }
   static weir_status finish(void* self, const weir_transform_output* output, weir_error* error) {
     return guard(error, [&] {
-      TransformOutput out(*output);
+      TransformOutput out(*output, of(self).outputs);
       of(self).object->finish(out);
     });
   }
 
   static constexpr std::uint32_t kind = WEIR_TRANSFORM;
-  static constexpr weir_transform table{
+  WEIR_DETAIL_LOCAL static constexpr weir_transform table{
       sizeof(weir_transform), bind, needs, forward<&Transform::open>, side, process, finish};
+  /// For a class that doesn't override finish(), so that the host knows that it holds no rows.
+  WEIR_DETAIL_LOCAL static constexpr weir_transform unfinishing_table{
+      sizeof(weir_transform), bind, needs, forward<&Transform::open>, side, process, nullptr};
 };
 
 struct DestinationTable : InstanceOf<Destination, DestinationSetup> {
@@ -212,18 +216,20 @@ struct DestinationTable : InstanceOf<Destination, DestinationSetup> {
   }
 
   static constexpr std::uint32_t kind = WEIR_DESTINATION;
-  static constexpr weir_destination table{sizeof(weir_destination),
-                                          bind,
-                                          open,
-                                          encode,
-                                          write,
-                                          end_batch,
-                                          forward<&Destination::finish>,
-                                          forward<&Destination::prepare>,
-                                          forward<&Destination::commit>,
-                                          abort};
-  static constexpr weir_destination_shards shards{sizeof(weir_destination_shards), 0, record};
-  static constexpr weir_destination_shards text_shards{sizeof(weir_destination_shards), 1, nullptr};
+  WEIR_DETAIL_LOCAL static constexpr weir_destination table{sizeof(weir_destination),
+                                                            bind,
+                                                            open,
+                                                            encode,
+                                                            write,
+                                                            end_batch,
+                                                            forward<&Destination::finish>,
+                                                            forward<&Destination::prepare>,
+                                                            forward<&Destination::commit>,
+                                                            abort};
+  WEIR_DETAIL_LOCAL static constexpr weir_destination_shards shards{sizeof(weir_destination_shards), 0,
+                                                                    record};
+  WEIR_DETAIL_LOCAL static constexpr weir_destination_shards text_shards{sizeof(weir_destination_shards), 1,
+                                                                         nullptr};
 };
 
 struct ActionTable : InstanceOf<Action, Services> {
@@ -232,7 +238,7 @@ struct ActionTable : InstanceOf<Action, Services> {
   }
 
   static constexpr std::uint32_t kind = WEIR_ACTION;
-  static constexpr weir_action table{sizeof(weir_action), run};
+  WEIR_DETAIL_LOCAL static constexpr weir_action table{sizeof(weir_action), run};
 };
 
 }  // namespace weir::detail
