@@ -58,6 +58,9 @@ if(WEIR_ARROW_PREFIX)
   set_target_properties(weir PROPERTIES INSTALL_RPATH $ORIGIN/../lib/weir/runtime)
   set_target_properties(weir-probe PROPERTIES INSTALL_RPATH $ORIGIN/runtime)
   set_target_properties(weir_parquet_plugin PROPERTIES INSTALL_RPATH $ORIGIN/../parquet)
+  # Or CMake would keep room for those with an empty entry, which has libraries sought in the current directory.
+  set_target_properties(weir weir-probe weir_parquet_plugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  file(CREATE_LINK ${WEIR_ARROW_PREFIX}/lib ${PROJECT_BINARY_DIR}/lib/weir/parquet SYMBOLIC)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   install(CODE "execute_process(COMMAND \"${Python3_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/package/bundle_arrow.py\"
                                         \"${WEIR_ARROW_PREFIX}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\"

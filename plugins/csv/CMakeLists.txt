@@ -1,7 +1,3 @@
-find_package(hwy REQUIRED)
-weir_bundled_plugin(
-  csv
-  SOURCES appending.cpp columns.cpp destination.cpp dialect.cpp encoder.cpp framer.cpp kernels.cpp messages.cpp
-          opening.cpp parser.cpp
-          preamble.cpp record.cpp rows.cpp source.cpp tokenizer.cpp
-  LINK weir_blocks weir_inference hwy::hwy)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/plugin\\.cpp$")
+weir_bundled_plugin(csv SOURCES ${sources} LINK weir_blocks weir_inference weir_vectors)

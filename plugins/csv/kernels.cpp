@@ -36,9 +36,14 @@ HWY_INLINE std::uint32_t count(Bits bits) { return static_cast<std::uint32_t>(st
 
 /// Bit N of the result is the xor of bits 0 to N.
 HWY_INLINE Bits running_parity(Bits bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  const hn::Full128<Bits> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~Bits{0})));
+#else
 #pragma GCC unroll 6
   for (unsigned shift = 1; shift < stride; shift *= 2) bits ^= bits << shift;
   return bits;
+#endif
 }
 
 /// The bytes that follow those of `bits`. `before` is the previous step's `bits`, and becomes this one's.
@@ -88,15 +93,27 @@ HWY_INLINE std::size_t walk(std::string_view bytes, std::size_t start, const Dia
   return bytes.size();
 }
 
-/// Writes the position of each bit, and perhaps seven more numbers.
+/// Writes the position of each bit, and perhaps 16 more numbers.
 HWY_INLINE void write_positions(std::uint32_t* out, std::uint32_t base, Bits bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const hn::ScalableTag<std::uint32_t> tag;
+  auto positions = hn::Add(hn::Iota(tag, 0), hn::Set(tag, base));
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < stride; i += 16) {
+    const Bits part = (bits >> i) & 0xFFFFU;
+    const auto mask = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&part));
+    hn::StoreU(hn::Compress(positions, mask), tag, out);
+    out += count(part);
+    positions = hn::Add(positions, hn::Set(tag, 16));
+  }
+#else
   do {
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) {
-      *out++ = base + static_cast<std::uint32_t>(std::countr_zero(bits));
-      bits &= bits - 1;
-    }
+    // The top bit keeps the compiler from branching on each count for the sake of a word with none.
+#pragma GCC unroll 12
+    for (int i = 0; i < 12; ++i, bits &= bits - 1)
+      *out++ = base + static_cast<std::uint32_t>(std::countr_zero(bits | (Bits{1} << 63U)));
   } while (bits != 0);
+#endif
 }
 
 HWY_NOINLINE void add_oddities(Bits odd, Step step, std::uint32_t records, std::vector<Oddity>& oddities) {

@@ -95,18 +95,21 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
 
   // No branch here depends on the data: nulls and quotes come in no order that could be predicted.
   const std::uint32_t* const ends = index_.fields().data() + column;
-  const char* const bytes = bytes_.data();
-  const int quote = dialect.quote ? *dialect.quote : INT_MAX;
-  TextCell* cell = cells_.data();
-  for (const Row row : rows_) {
-    const std::size_t start = column == 0 ? row.start : ends[std::ptrdiff_t{row.first_field} - 1] + 1;
-    const std::size_t size = ends[row.first_field] - start;
-    const std::size_t filled = size != 0 ? SIZE_MAX : 0;
-    const std::size_t quoted = (bytes[start & filled] == quote ? 1 : 0) & filled;
-    const auto address = (reinterpret_cast<std::uintptr_t>(bytes) + start + quoted) & filled;
-    *cell++ = {reinterpret_cast<const char*>(address),
-               size - 2 * quoted};  // NOLINT(performance-no-int-to-ptr)
-  }
+  const auto fill = [&, bytes = bytes_.data(), quote = dialect.quote ? *dialect.quote : INT_MAX](auto start_of) {
+    TextCell* cell = cells_.data();
+#pragma GCC unroll 2
+    for (const Row row : rows_) {
+      const std::size_t start = start_of(row);
+      const std::size_t size = ends[row.first_field] - start;
+      const std::size_t filled = size != 0 ? SIZE_MAX : 0;
+      const std::size_t quoted = (bytes[start & filled] == quote ? 1 : 0) & filled;
+      const auto address = (reinterpret_cast<std::uintptr_t>(bytes) + start + quoted) & filled;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      *cell++ = {reinterpret_cast<const char*>(address), size - 2 * quoted};
+    }
+  };
+  column == 0 ? fill([](Row row) { return row.start; })
+              : fill([ends](Row row) { return ends[std::ptrdiff_t{row.first_field} - 1] + 1; });
 
   const auto read_again = [&](std::size_t row) {
     cells_[row] = unquote(field(rows_[row], column), dialect, unquoted_);
