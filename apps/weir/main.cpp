@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
+#include "crash.hpp"
 #include "messages/wording.hpp"
 #include "platform/descriptor.hpp"
 #include "platform/system.hpp"
@@ -44,6 +45,7 @@ std::vector<std::string> with_name_first(std::vector<std::string> words) {
 int dispatch(const std::vector<std::string>& words) {
   const std::string name = words.empty() ? "" : words[0];
   if (name == "--help" || name == "-h" || name == "help") return print(overview()), 0;
+  if (name == after_crash_flag) return clear_up_after_crash(std::span(words).subspan(1));
   if (name == "--version") return print("weir " WEIR_VERSION "\n"), 0;
   const auto command = std::ranges::find(commands(), name, &Command::name);
   if (command == commands().end()) {

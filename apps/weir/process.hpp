@@ -1,6 +1,7 @@
 // What the program, unlike the library, does to its process.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <stop_token>
 
@@ -8,6 +9,9 @@ namespace weir::app {
 
 /// Call it first.
 void set_up_process();
+
+/// Temporary files go there from now on, those of plugins and their children too.
+void set_temporary_folder(const std::filesystem::path& folder);
 
 /// From the first call on, an interrupt or a termination requests a stop. A second one ends the process at
 /// once.

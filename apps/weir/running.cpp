@@ -4,7 +4,9 @@
 
 #include <weir/error.hpp>
 
+#include "crash.hpp"
 #include "files/file_reader.hpp"
+#include "messages/crash_notes.hpp"
 #include "process.hpp"
 #include "run.hpp"
 
@@ -74,6 +76,8 @@ Context context_from(const Arguments& arguments) {
   context.report = nonempty(arguments, "report");
   context.rejects = nonempty(arguments, "rejects");
   context.max_rejects = arguments.number("max-rejects", 0);
+  catch_crashes();
+  if (!context.report.empty()) core::leave_crash_note(core::CrashNote::Report, context.report);
   context.stop = stop_on_signals();
   if (!arguments.has("quiet")) {
     context.logger = [](Level level, std::string_view message) {

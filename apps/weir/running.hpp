@@ -20,8 +20,8 @@ std::vector<std::filesystem::path> plugin_dirs(const Arguments& arguments);
 
 Job read_job_file(const std::string& path);
 
-/// From whichever of the flags above the command has. Notes go to standard error, and a signal requests a
-/// stop.
+/// From whichever of the flags above the command has. Notes go to standard error, a signal requests a
+/// stop, and a crash is explained.
 Context context_from(const Arguments& arguments);
 
 /// Shows a report's errors, and gives the exit status.

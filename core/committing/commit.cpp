@@ -19,7 +19,7 @@ Commits::~Commits() {
   const Shield shield(session_);
   for (auto node = open_.rbegin(); node != open_.rend(); ++node) {
     const Instance& instance = *(*node)->instance;
-    if (const auto abort = instance.destination().abort) abort(instance.self());
+    instance.tell(instance.destination().abort);
   }
 }
 
@@ -62,12 +62,13 @@ void Commits::commit_all(bool is_last) {
 }
 
 void Commits::commit_one(Node& node) {
+  leave_crash_note(CrashNote::Published);  // A crash in a commit leaves it in doubt.
   timed(node, steps_[node.index], [&] {
     node.instance->call(node.instance->destination().commit);
     if (auto& output = node.around.files.output) output->commit();
   });
   steps_[node.index].committed = true;
-  session_.has_published = true;
+  session_.mark_published();
 }
 
 }  // namespace weir::core

@@ -45,4 +45,8 @@ class Stage {
   std::uint64_t files_ = 0;
 };
 
+/// Removes what the stages of a process that crashed have left: `stages`, then those of `new_folders` that
+/// are empty.
+void remove_stages(const std::vector<std::string>& stages, const std::vector<std::string>& new_folders);
+
 }  // namespace weir::core

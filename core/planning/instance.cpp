@@ -6,11 +6,21 @@ namespace weir::core {
 
 using detail::guard;
 
+namespace {
+
+std::string name_in_crash(const Usage& usage) {
+  if (!usage.entry) return usage.subject;
+  return usage.subject + " (" + usage.entry->full_name() + ", in " + usage.entry->file->path.string() + ")";
+}
+
+}  // namespace
+
 Surroundings::Surroundings(Session& session_, const Usage& usage_, const Setting& options_)
     : session(session_),
       usage(usage_),
       options(options_),
-      chunk_rows(std::max(1U, session.context.chunk_rows)) {
+      chunk_rows(std::max(1U, session.context.chunk_rows)),
+      crash_name(InStep::keep_name(name_in_crash(usage))) {
   const ComponentInfo& info = usage.info;
   const auto text = [&](std::string_view name, std::string_view absent) {
     const Setting* value = options_.find(name);
@@ -36,7 +46,7 @@ Surroundings::Surroundings(Session& session_, const Usage& usage_, const Setting
                                         if (session.context.stop.stop_requested())
                                           throw Stopped{WEIR_CANCELLED};
                                       },
-                                      [this] { session.has_published = true; }});
+                                      [this] { session.mark_published(); }});
 }
 
 weir_host Instance::services(const Surroundings& around) {
@@ -69,7 +79,7 @@ weir_host Instance::services(const Surroundings& around) {
   host.poll = [](const weir_host* self) {
     return of(self).around_.is_cancelled() ? WEIR_CANCELLED : WEIR_OK;
   };
-  host.published = [](const weir_host* self) { of(self).around_.session.has_published = true; };
+  host.published = [](const weir_host* self) { of(self).around_.session.mark_published(); };
   host.share = [](const weir_host* self, const char* type, const char* identity,
                   weir_status (*make)(void*, weir_resource*, weir_error*), void* context, void** object,
                   weir_error* error) {
@@ -94,6 +104,7 @@ weir_host Instance::services(const Surroundings& around) {
 Instance::Instance(Surroundings& around, bool muted)
     : weir_host(services(around)), is_muted(muted), around_(around), component_(around.usage.load()) {
   decoder_for(around.files.input.encoding);  // An unknown one is a mistake in the job, to be found now.
+  const InStep in_step(around.crash_name);
   detail::call(component_.create, &component_, static_cast<const weir_host*>(this), around.options.get(),
                &self_);
 }

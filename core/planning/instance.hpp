@@ -7,6 +7,7 @@
 
 #include "files/file_service.hpp"
 #include "job/spec.hpp"
+#include "messages/crash_notes.hpp"
 #include "messages/problem.hpp"
 #include "planning/session.hpp"
 
@@ -25,6 +26,7 @@ struct Surroundings {
   PluginValue options;
   FileService files;
   std::uint32_t chunk_rows;
+  const char* crash_name;
   std::atomic<bool> is_wanted = true;  // Somebody will read what it makes.
 };
 
@@ -34,13 +36,12 @@ class Instance : weir_host {
   explicit Instance(Surroundings& around, bool muted = false);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
-  ~Instance() { component_.destroy(self_); }
+  ~Instance() { tell(component_.destroy); }
 
   weir_source source() const { return table<weir_source>(); }
   weir_transform transform() const { return table<weir_transform>(); }
   weir_destination destination() const { return table<weir_destination>(); }
   weir_action action() const { return table<weir_action>(); }
-  void* self() const { return self_; }
 
   /// The component's optional table of that name, or null.
   template <class Table>
@@ -56,11 +57,19 @@ class Instance : weir_host {
   /// Calls a function of the component's table, unless it is null. Throws Error or Stopped.
   template <class Function, class... Arguments>
   weir_status call(Function function, Arguments... arguments) const {
+    const InStep in_step(around_.crash_name);
     constexpr bool emits = (... || (std::is_convertible_v<Arguments, const weir_source_output*> ||
                                     std::is_convertible_v<Arguments, const weir_transform_output*>));
     const weir_status status = function ? detail::call(function, self_, arguments...) : WEIR_OK;
     if (status == WEIR_ENOUGH && !emits) throw bug("it answered WEIR_ENOUGH from a call that emits no rows");
     return status;
+  }
+
+  /// The same for a function that can't fail.
+  template <class Function, class... Arguments>
+  void tell(Function function, Arguments... arguments) const {
+    const InStep in_step(around_.crash_name);
+    if (function) function(self_, arguments...);
   }
 
   /// Set while a further instance repeats the first one's set-up, so that each note shows once.

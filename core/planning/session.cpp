@@ -2,6 +2,7 @@
 
 #include <weir/detail/boundary.hpp>
 
+#include "messages/crash_notes.hpp"
 #include "platform/system.hpp"
 
 namespace weir::core {
@@ -66,6 +67,10 @@ void* Session::share(const std::string& type, const std::string& identity,
   shared_.reserve(shared_.size() + 1);
   shared_.push_back({type, identity, make()});
   return shared_.back().resource.object;
+}
+
+void Session::mark_published() {
+  if (!has_published.exchange(true)) leave_crash_note(CrashNote::Published);
 }
 
 void Session::release_resources() {

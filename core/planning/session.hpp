@@ -50,6 +50,9 @@ class Session {
               const std::function<weir_resource()>& make);
   void release_resources();
 
+  /// Others may now see what the run wrote.
+  void mark_published();
+
   const Context& context;
   const unsigned threads;
   Secrets secrets;  // Changed only while one thread runs.

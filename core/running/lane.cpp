@@ -51,9 +51,7 @@ OwnedSplit Lane::next_split(Node& source) {
   const Instance& instance = *source.instance;
   void* split = nullptr;
   if (!attempt(source, [&] { instance.call(instance.source().next_split, &split); })) return nullptr;
-  return {split, [&instance](void* done) {
-            if (const auto free_split = instance.source().free_split) free_split(instance.self(), done);
-          }};
+  return {split, [&instance](void* done) { instance.tell(instance.source().free_split, done); }};
 }
 
 void Lane::read(Node& source, void* split) {

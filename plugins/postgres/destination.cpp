@@ -24,6 +24,7 @@ Description PostgresDestination::describe() {
   tables::TableOptions::declare(description,
                                 "The table, as `name` or `schema.name`. It is created if missing.");
   return description.schemes({"postgres", "postgresql"})
+      .has_effects()
       .example(
           R"({"url": "postgresql://localhost/shop", "table": "orders", "mode": "upsert", "key": ["id"]})");
 }

@@ -1,0 +1,21 @@
+// A plugin that crashes takes the process with it, and nothing in that process can be trusted any more. So
+// the handler only starts the program afresh in its place, which ends every other thread at once, and passes
+// on the library's crash notes. The fresh program names the step and clears up.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace weir::app {
+
+/// The fresh program's first argument. The others are the exit status, what happened ("Segmentation fault"),
+/// the name of the step or an empty word, and the notes.
+inline constexpr const char* after_crash_flag = "--after-crash";
+
+/// Call it before a run, while there is one thread. A plugin that calls exit() counts as having crashed.
+void catch_crashes();
+
+/// The fresh program's work, given the arguments after the flag. Gives the exit status.
+int clear_up_after_crash(std::span<const std::string> words);
+
+}  // namespace weir::app

@@ -1,0 +1,10 @@
+weir_add_plugin(faulty faulty/plugin.c faulty/arrow.c faulty/lines.c faulty/negate.c faulty/destinations.c)
+target_link_libraries(faulty PRIVATE Threads::Threads)
+# Its faults are for weir to find.
+target_compile_options(faulty PRIVATE -fno-sanitize=all)
+set_target_properties(faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
+
+foreach(name crashes)
+  weir_python_test(verify_${name} test_${name}.py)
+  set_property(TEST verify_${name} APPEND PROPERTY ENVIRONMENT FAULTY=$<TARGET_FILE:faulty> SANITIZE=${WEIR_SANITIZE})
+endforeach()
