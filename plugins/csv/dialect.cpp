@@ -24,7 +24,8 @@ bool remove_suffix(std::string_view& path, std::string_view suffix) {
 
 LayoutOptions::LayoutOptions(const Options& options)
     : header(options.find<bool>("header").value_or(true)),
-      keep_empty_rows(options.find<bool>("keep_empty_rows").value_or(false)) {
+      keep_empty_rows(options.find<bool>("keep_empty_rows").value_or(false)),
+      pad_short_rows(options.find<bool>("pad_short_rows").value_or(false)) {
   if (const auto text = options.find<std::string>("delimiter")) delimiter = one_character("delimiter", *text);
   if (const auto text = options.find<std::string>("quote")) {
     quote = text->empty() ? std::nullopt : std::optional(one_character("quote", *text));

@@ -14,6 +14,7 @@ struct Dialect {
   char delimiter = ',';
   std::optional<char> quote = '"';
   bool spaced = false;  // A space after a delimiter is part of it.
+  bool ragged = false;  // A row may leave out its last fields, which are then null.
 
   /// Whether a field with text after its closing quote is taken as it stands, quotes and all.
   bool forgives_quotes() const { return delimiter == '\t'; }
@@ -30,6 +31,7 @@ struct LayoutOptions {
   bool header = true;
   std::optional<std::uint64_t> skip_rows;
   bool keep_empty_rows = false;
+  bool pad_short_rows = false;
 };
 
 /// A tab for a .tsv file, compressed or not, and else a comma.

@@ -128,6 +128,7 @@ class PreambleReader {
   void read_header() {
     const auto choice = opening_.choose_delimiter();
     Dialect& dialect = preamble_.dialect = {choice.delimiter, options_.quote};
+    dialect.ragged = options_.pad_short_rows;
     if (choice.rival) {
       note(fmt::format(R"(the delimiter is taken to be {}, but may be {}: "delimiter" settles it)",
                        quote({&choice.delimiter, 1}), quote({&*choice.rival, 1})));

@@ -29,28 +29,29 @@ void Rows::load(const Block& block, const Preamble& preamble, bool keep_empty_ro
   const Oddity* oddity = index_.oddities.data();
   std::size_t count = 0;
   std::uint64_t line = block.line;
-  Row row{0, 0};
+  Row row{};
   for (std::uint32_t record = 0; record < records.size(); ++record, ++line) {
-    const std::size_t fields = records[record] - row.first_field;
+    row.fields = records[record] - row.first_field;
     const std::uint32_t end = ends[records[record] - 1];
     const std::string_view text(bytes_.data() + row.start, end - row.start);
     const bool odd = oddity->record == record;
     lines_[count] = line;
-    if (fields == width && text.size() > longest_empty && !odd && (width > 1 || text.front() > ' ')) {
+    if (row.fields == width && text.size() > longest_empty && !odd && (width > 1 || text.front() > ' ')) {
       rows_[count++] = row;
-    } else if (const auto kept = sort_out(row, text, fields, line, odd && oddity->flawed, count)) {
-      if (odd) odd_rows_.push_back(static_cast<std::uint32_t>(count));
+    } else if (const auto kept = sort_out(row, text, line, odd && oddity->flawed, count)) {
+      if (odd || kept->fields < width) odd_rows_.push_back(static_cast<std::uint32_t>(count));
       rows_[count++] = *kept;
     }
     if (odd) line += oddity++->line_ends;
-    row = {static_cast<std::uint32_t>(after_line_end(bytes_, end)), records[record]};
+    row = {static_cast<std::uint32_t>(after_line_end(bytes_, end)), records[record], 0};
   }
   rows_.resize(count);
   lines_.resize(count);
 }
 
-std::optional<Rows::Row> Rows::sort_out(Row row, std::string_view text, std::size_t fields,
-                                        std::uint64_t line, bool flawed, std::size_t rows) {
+std::optional<Rows::Row> Rows::sort_out(Row row, std::string_view text, std::uint64_t line, bool flawed,
+                                        std::size_t rows) {
+  const std::size_t fields = row.fields;
   const std::size_t width = preamble_->names.size();
   if (fields == 1 && is_blank(text)) return width == 1 ? std::optional(row_of_nulls()) : std::nullopt;
   if (is_empty_row(text, fields)) {
@@ -58,7 +59,7 @@ std::optional<Rows::Row> Rows::sort_out(Row row, std::string_view text, std::siz
     ++empty_rows_;
     return std::nullopt;
   }
-  if (fields == width && !flawed) return row;
+  if (!flawed && (fields == width || (fields < width && preamble_->dialect.ragged))) return row;
   bad_records_.push_back({static_cast<std::uint32_t>(rows), row.start, line});
   return std::nullopt;
 }
@@ -75,9 +76,12 @@ bool Rows::is_empty_row(std::string_view text, std::size_t fields) const {
   return true;
 }
 
-Rows::Row Rows::row_of_nulls() const { return {0, index_.records().back()}; }
+Rows::Row Rows::row_of_nulls() const {
+  return {0, index_.records().back(), static_cast<std::uint32_t>(preamble_->names.size())};
+}
 
 std::string_view Rows::field(Row row, std::size_t column) const {
+  if (column >= row.fields) return {};
   const std::uint32_t* const end = index_.fields().data() + row.first_field + column;
   const std::size_t start = column == 0 ? row.start : end[-1] + 1;
   if (start == *end) return {};
@@ -93,7 +97,8 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
     unquoted_.room(bytes_.size());
   }
 
-  // No branch here depends on the data: nulls and quotes come in no order that could be predicted.
+  // No branch here depends on the data: nulls and quotes come in no order that could be predicted. A short
+  // row gets the fields that follow it, until it is read again below.
   const std::uint32_t* const ends = index_.fields().data() + column;
   const auto fill = [&, bytes = bytes_.data(), quote = dialect.quote ? *dialect.quote : INT_MAX](auto start_of) {
     TextCell* cell = cells_.data();
@@ -130,7 +135,7 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
 
 std::string_view Rows::text(std::size_t row) const {
   const std::size_t start = rows_[row].start;
-  return bytes_.substr(start, index_.fields()[rows_[row].first_field + preamble_->names.size() - 1] - start);
+  return bytes_.substr(start, index_.fields()[rows_[row].first_field + rows_[row].fields - 1] - start);
 }
 
 std::pair<Error, std::string_view> Rows::explain(const BadRecord& bad) const {
@@ -148,8 +153,10 @@ std::pair<Error, std::string_view> Rows::explain(const BadRecord& bad) const {
   const std::string hint =
       record.fields > width
           ? fmt::format("a value with {} in it needs quotes; or else check \"delimiter\"", delimiter)
-          : fmt::format("an empty field needs its {} too, and a value with a line break in it needs quotes",
-                        delimiter);
+          : fmt::format(
+                "an empty field needs its {} too, and a value with a line break in it needs quotes\n"
+                "if rows leave out their last fields, \"pad_short_rows\" makes those null",
+                delimiter);
   return {bad_row(fmt::format("{} has {} field{}, but line {} has {}", quote(text, 60), record.fields,
                               record.fields == 1 ? "" : "s", preamble_->header_line, width))
               .in_file("", bad.line)

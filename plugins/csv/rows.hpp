@@ -39,11 +39,12 @@ class Rows {
   struct Row {
     std::uint32_t start;
     std::uint32_t first_field;
+    std::uint32_t fields;  // Fewer than the header's only in a ragged dialect.
   };
 
   /// For a record that may be anything but a plain row, gives the row to add in its place, if any.
-  std::optional<Row> sort_out(Row row, std::string_view text, std::size_t fields, std::uint64_t line,
-                              bool flawed, std::size_t rows);
+  std::optional<Row> sort_out(Row row, std::string_view text, std::uint64_t line, bool flawed,
+                              std::size_t rows);
   bool is_empty_row(std::string_view text, std::size_t fields) const;
   Row row_of_nulls() const;
   /// With its quotes.

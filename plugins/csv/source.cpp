@@ -41,6 +41,8 @@ Description CsvSource::describe() {
           "keep_empty_rows",
           "Keeps rows of bare delimiters, and the blank lines that end a file of one column, as nulls.",
           "false")
+      .option<bool>("pad_short_rows", "Fills a row that has fewer fields than the header with nulls.",
+                    "false")
       .example(R"({"path": "orders/*.csv", "null": ["n/a"], "types": {"zip": "text"}})");
   Spelling::declare(description);
   TypeOptions::declare(description);

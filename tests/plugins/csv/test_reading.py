@@ -57,6 +57,14 @@ class EmptyRows(CsvCase):
     def test_blank_lines_are_skipped(self):
         self.assertEqual((self.load("\n \nid,name\n\n1,tea\n  \t\n2,pot\n\n\n"), self.notes), (ROWS, ""))
 
+    def test_short_rows_are_padded_only_on_request(self):
+        text = 'a,b,c\n1,"x"\n2\n3,y,z\n4,""'
+        self.load(text, status=1, says=["line 2", "pad_short_rows"])
+        self.assertEqual(self.load(text, pad_short_rows=True),
+                         [(1, "x", None), (2, None, None), (3, "y", "z"), (4, "", None)])
+        self.load("a,b\n1\nx\n2,3,4\n", "--rejects", "bad.jsonl", pad_short_rows=True, types={"a": "int"})
+        self.assertEqual([bad["text"] for bad in self.read_rows("bad.jsonl")], ["x", "2,3,4"])
+
     def test_rows_of_bare_delimiters_are_counted_or_kept(self):
         text = "id,name\n1,tea\n,\n2,pot\n,,,\n"
         self.assertEqual(self.load(text, says=["2 empty rows", "keep_empty_rows"]), ROWS)
