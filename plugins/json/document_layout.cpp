@@ -85,6 +85,10 @@ class DocumentLayout : public Layout {
     return records;
   }
 
+  bool starts_with_document(const Block& block) const override {
+    return block.context == RecordFinder(pointer_).context();
+  }
+
  private:
   Pointer pointer_;
 };

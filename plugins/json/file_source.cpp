@@ -12,6 +12,17 @@ std::optional<Pointer> pointer_of(const Options& options) {
   return at ? std::optional(for_option("at", [&] { return Pointer::parse(*at); })) : std::nullopt;
 }
 
+/// The pointer to the first list of objects among these fields or their structs'.
+std::optional<std::string> pointer_to_records(std::span<const Field> fields) {
+  for (const auto& field : fields) {
+    std::optional<std::string> rest;
+    if (field.type.kind() == Kind::List && field.type.element().kind() == Kind::Struct) rest = "";
+    if (field.type.kind() == Kind::Struct) rest = pointer_to_records(field.type.fields());
+    if (rest) return Pointer::step_to(field.name) + *rest;
+  }
+  return std::nullopt;
+}
+
 Description with_shared_options(Description description) {
   TypeOptions::declare(description);
   return description
@@ -89,10 +100,15 @@ Columns FileSource::infer(const Options& options) {
   if (!types.infers()) return inference.columns(false, services_);
 
   std::mutex mutex;
+  std::size_t record_count = 0;
+  const InputFile* whole_document = nullptr;
   blocks_.scan(types.sample(files_), [&](std::size_t /*worker*/, const Block& block) {
     try {
-      const bool well_formed = inference.add(layout_->records_of(block), {block.file, block.number});
+      const auto records = layout_->records_of(block);
+      const bool well_formed = inference.add(records, {block.file, block.number});
       const std::lock_guard lock(mutex);
+      record_count += records.size();
+      if (layout_->starts_with_document(block)) whole_document = &files_[block.file];
       auto& marks = well_formed_[block.file];
       marks.resize(std::max(marks.size(), block.number + 1));
       marks[block.number] = well_formed;
@@ -102,7 +118,15 @@ Columns FileSource::infer(const Options& options) {
     }
   });
   if (const auto& repeated = inference.repeated()) note_repeat(repeated->first.file, repeated->second);
-  return inference.columns(blocks_.scanned_all(), services_);
+  Columns columns = inference.columns(blocks_.scanned_all(), services_);
+  if (record_count == 1 && whole_document && blocks_.scanned_all() && !options.find<std::string>("at")) {
+    if (const auto pointer = pointer_to_records(columns.keyed)) {
+      services_.note(
+          fmt::format(R"({}: the whole document is one row; to read the records in it, set "at" to {})",
+                      whole_document->path, quote(*pointer)));
+    }
+  }
+  return columns;
 }
 
 void FileSource::start(const Needs& needs) { reader_.emplace(columns_, needs, services_.chunk_rows()); }

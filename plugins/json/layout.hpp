@@ -16,6 +16,9 @@ class Layout {
   /// The records of a block that such a framer cut, each fit for JsonParser::parse().
   virtual std::vector<Record> records_of(const Block& block) const = 0;
 
+  /// Whether the block's first record is a whole document that a pointer could have led into.
+  virtual bool starts_with_document(const Block& /*block*/) const { return false; }
+
   /// What to try for a record that is not JSON.
   virtual std::string hint_for_malformed() const { return {}; }
 };

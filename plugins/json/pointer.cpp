@@ -35,6 +35,18 @@ std::string as_pointer(std::string_view text) {
 
 }  // namespace
 
+std::string Pointer::step_to(std::string_view key) {
+  std::string step = "/";
+  for (const char c : key) {
+    if (c == '~' || c == '/') {
+      step += c == '~' ? "~0" : "~1";
+    } else {
+      step += c;
+    }
+  }
+  return step;
+}
+
 Pointer Pointer::parse(std::string_view text) {
   if (!text.empty() && text.front() != '/') {
     throw mistake(quote(text) + " is not a JSON pointer")

@@ -18,6 +18,8 @@ struct Pointer {
 
   /// Throws a mistake.
   static Pointer parse(std::string_view text);
+  /// The text of the step to this key, slash and all.
+  static std::string step_to(std::string_view key);
 
   std::string text;
   std::vector<Step> steps;

@@ -87,6 +87,14 @@ class Values(JsonCase):
         rows = [{"a": 1}, {"a": 2}, {"a": 3}]
         self.assertEqual(self.read_with(lines(rows[:2], rows[2])), rows)
 
+    def test_a_lone_document_with_records_in_it_gets_their_pointer(self):
+        document = json.dumps({"tags": [1], "a/b": {"~": [{"n": 1}, {"n": 2}]}})
+        self.assertEqual(len(self.read_with(document, source="json", says=['"at" to "/a~1b/~0"'])), 1)
+        self.assertEqual(self.read_with(document, source="json", at="/a~1b/~0"), [{"n": 1}, {"n": 2}])
+        for content, options in [(document, {"at": ""}), (f"[{document}]", {}), (document * 2, {})]:
+            self.read_with(content, source="json", **options)
+            self.assertEqual(self.notes, "")
+
     def test_a_repeated_key_is_noted_once(self):
         content = lines({"a": 1}, '{"a": 2, "a": 3}', '{"a": 4, "a": 5}')
         rows = self.read_with(content, says=["line 2", '"a"'])
