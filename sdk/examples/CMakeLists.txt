@@ -7,10 +7,11 @@ if(NOT TARGET weir::sdk)
 endif()
 
 weir_add_plugin(fixed_width fixed_width/fixed_width.cpp)
+weir_add_plugin(keys keys/keys.cpp)
 weir_add_plugin(outbox outbox/outbox.cpp)
 weir_add_plugin(sequence sequence/sequence.c)
 weir_add_plugin(words words/words.cpp)
 
-foreach(plugin fixed_width outbox sequence words)
+foreach(plugin fixed_width keys outbox sequence words)
   weir_add_plugin_test(${plugin} ${plugin}/test.cpp)
 endforeach()

@@ -31,7 +31,8 @@ class FixedWidth : public weir::RowSource {
         .example(R"({"path": "stock.fwf", "widths": {"sku": 8, "name": 20}})")
         .extensions({".fwf"})
         .uses_files()
-        .reads_text();
+        .reads_text()
+        .shards_by_file();
   }
 
   static void check(const weir::Options& options, weir::Services /*services*/) {

@@ -69,7 +69,7 @@ class Instance : weir_host {
   }
 
   void reject(std::uint64_t position, const weir_problem& problem) {
-    outcome.rejects.push_back({position, std::string(from_c(problem.message))});
+    outcome.rejects.push_back({position, from_c(problem).message});
   }
 
   void publish_files() {

@@ -17,13 +17,17 @@ inline const Value* find_entry(const Entries& entries, std::string_view key) {
   return nullptr;
 }
 
+/// Gives the text back if it is no size.
 inline Value size_from(const std::string& text) {
+  constexpr std::array units = {"B", "kB", "KiB", "MB", "MiB", "GB", "GiB", "TB", "TiB"};
   char* end = nullptr;
-  double bytes = std::strtod(text.c_str(), &end);
-  const std::string_view unit = end + (*end == ' ' ? 1 : 0);
-  const std::size_t power = unit.size() < 2 ? 0 : std::string_view("kmgt").find(ascii_lower(unit[0])) + 1;
-  for (std::size_t i = 0; i < power; ++i) bytes *= unit.size() == 3 ? 1024 : 1000;
-  return bytes >= 1 ? Value(std::floor(bytes)) : Value(text);
+  const double count = std::strtod(text.c_str(), &end);
+  const std::string_view unit = *end == '\0' ? "B" : end + (*end == ' ' ? 1 : 0);
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const double bytes = std::floor(count * std::pow(i % 2 == 0 ? 1024 : 1000, (i + 1) / 2));
+    if (equal_ignoring_case(unit, units[i]) && bytes >= 1) return bytes;
+  }
+  return text;
 }
 
 inline std::string_view item_type(std::string_view type) {

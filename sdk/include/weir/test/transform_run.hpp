@@ -3,6 +3,7 @@
 
 #include <weir/abi/transform.h>
 
+#include <weir/need.hpp>
 #include <weir/test/instance.hpp>
 
 namespace weir::test::detail {
@@ -22,6 +23,7 @@ class TransformRun : weir_transform_request, weir_transform_output {
     if (!scene.sides.empty() && (is_stateless || !transform_.side))
       throw mistake("this transform takes no side input").in_option("with");
     bind(table);
+    const Needs needs = needs_for(schema_of(table.columns));
     instance_.run(transform_.open);
     for (std::size_t side = 0; side < scene.sides.size(); ++side) {
       for_each_chunk(scene.sides[side].second, scene.chunk_rows, [&](const Chunk& chunk, std::size_t first) {
@@ -29,8 +31,11 @@ class TransformRun : weir_transform_request, weir_transform_output {
         return instance_.run(transform_.side, side, export_chunk(chunk).get(), output);
       });
     }
-    for_each_chunk(table, scene.chunk_rows, [&](const Chunk& chunk, std::size_t first) {
+    for_each_chunk(table, scene.chunk_rows, [&](Chunk chunk, std::size_t first) {
       in_hand_ = {first, first + chunk.rows};
+      for (std::size_t i = 0; i < needs.size(); ++i) {
+        if (needs[i].use == Use::None) chunk.columns[i] = Column::nulls(chunk[i].type(), chunk.rows);
+      }
       return instance_.run(transform_.process, export_chunk(chunk).get(), output);
     });
     in_hand_ = {};
@@ -55,6 +60,22 @@ class TransformRun : weir_transform_request, weir_transform_output {
     weir_transform_request& request = *this;
     request = {sizeof request, main.get(), names.data(), schemas.data(), names.size(), declare};
     instance_.run(transform_.bind, &request);
+  }
+
+  /// What the transform says it reads, when all of its outputs are used. The other columns arrive null.
+  Needs needs_for(const Schema& schema) {
+    if (!transform_.needs) return needs_of(schema, Use::Used);
+    std::deque<std::vector<std::uint8_t>> arrays;
+    std::vector<const std::uint8_t*> wanted;
+    for (const auto& output : outputs_) {
+      weir::detail::write_needs(needs_of(output.schema, Use::Used), arrays.emplace_back());
+      wanted.push_back(arrays.back().data());
+    }
+    std::vector<std::uint8_t> needed;
+    weir::detail::write_needs(needs_of(schema, Use::None), needed);
+    instance_.run(transform_.needs, wanted.data(), needed.data());
+    const std::uint8_t* at = needed.data();
+    return weir::detail::read_needs(schema, at);
   }
 
   static weir_status declare(const weir_transform_request* self, const char* name, ArrowSchema* schema,
