@@ -13,6 +13,16 @@ void timed(const Node& node, StepReport& report, Body body) {
   report.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// The first destination of a store to commit does so for all, so the others must follow it at once: a
+/// failure in between would report them as not committed.
+void gather_stores(std::vector<Node*>::iterator next, std::vector<Node*>::iterator end) {
+  while (next != end) {
+    const auto& store = (*next++)->terms.store;
+    if (store.empty()) continue;
+    next = std::stable_partition(next, end, [&](const Node* node) { return node->terms.store == store; });
+  }
+}
+
 }  // namespace
 
 Commits::~Commits() {
@@ -50,6 +60,7 @@ void Commits::commit_all(bool is_last) {
   std::vector<Node*> order = open_;
   const auto files =
       std::ranges::stable_partition(order, [](const Node* node) { return !node->is(WEIR_FILES); });
+  gather_stores(order.begin(), files.begin());
   const auto commit_each = [&](auto begin, auto end) {
     for (; begin != end; ++begin) {
       commit_one(**begin);

@@ -43,6 +43,7 @@ Error lacks_columns(const TableOptions& options, const TextList& missing,
 
 std::vector<std::size_t> key_columns(const TableOptions& options, const Schema& stream) {
   std::vector<std::size_t> columns;
+  if (stream.empty()) return columns;
   for (const auto& name : options.key) {
     const std::size_t column = for_option("key", [&] { return field_index(stream, name); });
     if (std::find(columns.begin(), columns.end(), column) != columns.end()) {
@@ -55,6 +56,10 @@ std::vector<std::size_t> key_columns(const TableOptions& options, const Schema& 
 
 Error null_key(std::string_view column) {
   return bad_row("the value is null, and this column is part of the key").in_column(column);
+}
+
+Error types_changed(std::string_view table) {
+  return failure("another connection has changed the types of the table " + quote(table) + " during the run");
 }
 
 Matches match_columns(const TableOptions& options, const Schema& stream,

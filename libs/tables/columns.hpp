@@ -8,10 +8,14 @@
 namespace weir::tables {
 
 /// Where each column of `key` is in the stream. Throws a mistake for one that is unknown or named twice.
+/// A stream with no columns, as from an empty file, has no key.
 std::vector<std::size_t> key_columns(const TableOptions& options, const Schema& stream);
 
 /// Why a row with a null in this column of its key is bad.
 Error null_key(std::string_view column);
+
+/// Why a run can't go on with a table whose columns are no longer those that its rows were made to fit.
+Error types_changed(std::string_view table);
 
 /// For each column of the stream, its index in `existing`, the names of a table's columns: the one spelt
 /// exactly so, or else the only one spelt so in another letter case that no other column has claimed. It is

@@ -159,9 +159,11 @@ void Client::put_copy(std::string_view bytes) const {
   }
 }
 
-void Client::end_copy() const {
+std::size_t Client::end_copy() const {
   flush(PQputCopyEnd(connection_, nullptr));
+  const Result copied = next();
   last();
+  return parse_int(PQcmdTuples(copied.get())).value();
 }
 
 void Client::interrupt() const {

@@ -72,10 +72,11 @@ class Client {
   void start_rows(const std::string& sql, const Parameters& parameters) const;
   Result next_row() const;
 
-  /// Starts statements, of which one is a COPY FROM STDIN. end_copy() waits for the rest.
+  /// Starts statements, of which one is a COPY FROM STDIN. end_copy() waits for the rest, and gives the
+  /// count of rows that the COPY stored.
   void start_copy(const std::string& sql) const;
   void put_copy(std::string_view bytes) const;
-  void end_copy() const;
+  std::size_t end_copy() const;
 
   /// Ends whatever was started, and ignores its results.
   void interrupt() const;

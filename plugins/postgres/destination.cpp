@@ -1,5 +1,7 @@
 #include "postgres/destination.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "postgres/fit.hpp"
@@ -100,8 +102,19 @@ void PostgresDestination::finish() {
 
 // With endless input, a table is not replaced before there is something to write.
 void PostgresDestination::prepare() {
-  if (loader_ && session_->has_started_writing()) options_.check_not_emptied(loader_->rows_written());
+  if (session_->has_started_writing()) options_.check_not_emptied(loader_ ? loader_->rows_written() : 0);
+  if (loader_) check_written(session_->connection().client(services_));
   session_->connection().check_constraints(services_);
+}
+
+void PostgresDestination::check_written(const Client& client) {
+  if (session_->connection().in_transaction()) check_same_types(client, target_);
+  // They can't be called bad rows: a trigger may have put them in another table, and none says which they
+  // were.
+  if (const auto skipped = loader_->take_rows_skipped()) {
+    services_.warn(
+        fmt::format("a trigger kept {} of the rows out of the table {}", skipped, quote(target_.table.name)));
+  }
 }
 
 void PostgresDestination::abort() {

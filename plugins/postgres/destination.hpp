@@ -25,6 +25,7 @@ class PostgresDestination : public Destination {
 
  private:
   Routes routes(const Client& client);
+  void check_written(const Client& client);
 
   Services services_;
   Address address_;

@@ -10,6 +10,7 @@
 #include "postgres/catalog.hpp"
 #include "postgres/decode.hpp"
 #include "postgres/literals.hpp"
+#include "tables/codes.hpp"
 #include "values/number_text.hpp"
 #include "values/time_text.hpp"
 #include "values/value_text.hpp"
@@ -109,6 +110,9 @@ void check_text(const Column& column, const PgType& to, Misfits& misfits) {
     case oid::numeric:
       return check([&](std::string_view text) { return fits_numeric(text, to); });
     case oid::money:
+      // The server makes zero of text with no digit.
+      check([](std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; });
+      [[fallthrough]];
     case oid::time:
     case oid::timetz:
     case oid::timestamp:
@@ -228,6 +232,47 @@ Column respell(const Column& texts, const PgType& to, Misfits& misfits) {
   return out.finish();
 }
 
+/// Text on its way to a boolean or a bytea, with the server's own spellings, t, f and \x00ff, changed to
+/// weir's.
+Column without_server_spellings(const Column& texts, const PgType& to) {
+  Builder out(Kind::Text);
+  Buffer bytes;
+  for (std::size_t row = 0; row < texts.size(); ++row) {
+    const std::string_view text = texts.is_null(row) ? "" : texts.get<Text>(row);
+    bytes.clear();
+    if (to.oid == oid::boolean && (text == "t" || text == "f")) {
+      out.append<Text>(text == "t" ? "true" : "false");
+    } else if (to.oid == oid::bytea && parse_bytea(text, bytes)) {
+      write_base64(out.bytes(), bytes.view());
+      out.end_bytes();
+    } else {
+      out.append_from(texts, row);
+    }
+  }
+  return out.finish();
+}
+
+/// The server tells JSON's null from SQL's, which convert() doesn't.
+Column as_json(const Column& texts, Misfits& misfits) {
+  Column json = convert(texts, Kind::Json, misfits);
+  if (!json.may_have_nulls()) return json;
+  Builder out(Kind::Json);
+  for (std::size_t row = 0; row < texts.size(); ++row) {
+    const bool says_null = !texts.is_null(row) && texts.get<Text>(row) == "null";
+    says_null ? out.append<Json>("null") : out.append_from(json, row);
+  }
+  return out.finish();
+}
+
+Column fit_text(const Column& texts, const PgType& to, Misfits& misfits) {
+  if (to.element || to.is_dated()) return respell(texts, to, misfits);
+  if (to.is_json()) return as_json(texts, misfits);
+  if (to.is_number()) tables::refuse_codes(texts, misfits);
+  const bool has_two_spellings = to.oid == oid::boolean || to.oid == oid::bytea;
+  return convert(has_two_spellings ? without_server_spellings(texts, to) : texts,
+                 wire_type(texts.type(), to).value(), misfits);
+}
+
 bool is_exact_number(const Type& type) { return type.kind() == Kind::Int || type.kind() == Kind::Decimal; }
 
 std::optional<Type> array_wire_type(const Type& from, const PgType& to) {
@@ -258,9 +303,8 @@ Column fit(const Column& column, const PgType& to, Misfits& misfits) {
   if (to.element && column.kind() == Kind::Json)
     return fit(convert(column, list_for(to), misfits), to, misfits);
   if (to.element && column.kind() == Kind::List) return fit_list(column, to, misfits);
-  const bool needs_respelling = column.kind() == Kind::Text && (to.element || to.is_dated());
-  Column sent = needs_respelling ? respell(column, to, misfits)
-                                 : convert(column, wire_type(column.type(), to).value(), misfits);
+  Column sent = column.kind() == Kind::Text ? fit_text(column, to, misfits)
+                                            : convert(column, wire_type(column.type(), to).value(), misfits);
   check(sent, to, misfits);
   return sent;
 }

@@ -156,6 +156,8 @@ std::optional<std::int64_t> parse_dated(std::string_view text, Kind kind) {
 
 bool parse_bytea(std::string_view text, Buffer& out) {
   if (!text.starts_with("\\x") || text.size() % 2 != 0) return false;
+  const auto is_hex = [](char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f'); };
+  if (!std::ranges::all_of(text.substr(2), is_hex)) return false;
   const auto nibble = [](char c) { return c <= '9' ? c - '0' : c - 'a' + 10; };
   char* at = out.room(text.size() / 2);
   for (std::size_t i = 2; i < text.size(); i += 2)

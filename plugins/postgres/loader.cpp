@@ -36,10 +36,10 @@ void Loader::start(const Route& route) const {
   client_.put_copy(copy_header(format_));
 }
 
-std::optional<Loader::Refusal> Loader::finish(const Route& route) const {
+std::optional<Loader::Refusal> Loader::finish(const Route& route) {
   try {
     client_.put_copy(copy_trailer(format_));
-    client_.end_copy();
+    stored_ += client_.end_copy();
     return std::nullopt;
   } catch (const ServerError& error) {
     constexpr std::string_view column_lead = ", column ";
@@ -57,7 +57,7 @@ std::optional<Loader::Refusal> Loader::finish(const Route& route) const {
   }
 }
 
-std::optional<Loader::Refusal> Loader::send(Range rows) const {
+std::optional<Loader::Refusal> Loader::send(Range rows) {
   start(routes_.exact);
   auto piece =
       static_cast<std::size_t>(std::ranges::upper_bound(piece_ends_, rows.begin) - piece_ends_.begin());

@@ -34,6 +34,8 @@ class Loader {
   void end_batch(BadRows& bad);
 
   std::uint64_t rows_written() const { return written_; }
+  /// How many of those, since the last call, the server accepted and a trigger then left out.
+  std::uint64_t take_rows_skipped() { return written_ - std::exchange(stored_, written_); }
 
  private:
   struct Refusal {
@@ -42,8 +44,8 @@ class Loader {
   };
 
   void start(const Route& route) const;
-  std::optional<Refusal> finish(const Route& route) const;
-  std::optional<Refusal> send(Range rows) const;
+  std::optional<Refusal> finish(const Route& route);
+  std::optional<Refusal> send(Range rows);
   void sift(std::optional<Refusal> refusal, BadRows& bad);
 
   Client client_;
@@ -51,6 +53,7 @@ class Loader {
   CopyFormat format_;
   int bulk_pause_ = 0;  // Batches until the bulk route is tried again.
   std::uint64_t written_ = 0;
+  std::uint64_t stored_ = 0;
 
   // The open batch.
   const Route* route_ = nullptr;

@@ -56,6 +56,7 @@ void create_table(const Client& client, const TableName& name, const Schema& str
       error.option = "table";
       error.hint = "create the schema, or if the dot is part of the table's name, put that in double quotes";
     }
+    if (error.state == "42701") error.hint = "a \"rename\" step above this one gives the column another name";
     throw;
   }
 }
@@ -65,6 +66,19 @@ Result columns_of(const Client& client, const Relation& table) {
       "select attname, atttypid, atttypmod, attgenerated <> '' from pg_attribute "
       "where attrelid = $1 and attnum > 0 and not attisdropped order by attnum",
       {{std::to_string(table.oid)}});
+}
+
+/// The types of the target's columns as they are now, in a form that is only for comparing.
+std::string shape_of(const Client& client, const Target& target) {
+  const Result columns = client.run(
+      "select attname, atttypid || ':' || atttypmod from pg_attribute "
+      "where attrelid = to_regclass($1) and attnum > 0 and not attisdropped",
+      {{target.table.sql}});
+  std::unordered_map<std::string_view, std::string_view> types;
+  for (int row = 0; row < columns.rows(); ++row) types.emplace(columns.view(row, 0), columns.view(row, 1));
+  std::string shape;
+  for (const auto& name : target.names) shape.append(types[name]).push_back(' ');
+  return shape;
 }
 
 std::vector<std::optional<std::size_t>> match(const tables::TableOptions& options, const Schema& stream,
@@ -102,6 +116,7 @@ void add_column(Target& target, const Field& field, const Result& columns, int r
   if (!has_binary_form(*wire, type)) target.format = CopyFormat::Text;
   target.names.push_back(columns.text(row, 0));
   target.types.push_back(type);
+  target.shape += fmt::format("{}:{} ", columns.view(row, 1), columns.view(row, 2));
 }
 
 }  // namespace
@@ -141,6 +156,10 @@ Target open_target(const Client& client, const tables::TableOptions& options, co
     add_column(target, stream[i], columns, static_cast<int>(places[i].value()), catalog);
   }
   return target;
+}
+
+void check_same_types(const Client& client, const Target& target) {
+  if (shape_of(client, target) != target.shape) throw tables::types_changed(target.table.name);
 }
 
 }  // namespace weir::pg

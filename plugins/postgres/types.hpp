@@ -26,6 +26,10 @@ struct PgType {
   bool is_text() const {
     return oid == oid::text || oid == oid::varchar || oid == oid::bpchar || oid == oid::name;
   }
+  bool is_number() const {
+    return oid == oid::int2 || oid == oid::int4 || oid == oid::int8 || oid == oid::float4 ||
+           oid == oid::float8 || oid == oid::numeric || oid == oid::money;
+  }
   bool is_json() const { return oid == oid::json || oid == oid::jsonb; }
   bool is_dated() const { return oid == oid::date || oid == oid::timestamp || oid == oid::timestamptz; }
 

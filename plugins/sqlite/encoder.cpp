@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "sqlite/record.hpp"
+#include "tables/codes.hpp"
 #include "tables/columns.hpp"
 #include "values/convert.hpp"
 #include "values/number_text.hpp"
@@ -16,52 +17,11 @@ using Misfits = std::vector<Misfit>;
 /// SQLite's limit on a row, unless it was built with another.
 constexpr std::size_t max_record = 1'000'000'000;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal; }
-
-/// Whether a column with a numeric affinity would turn this text into a number.
-bool looks_numeric(std::string_view text) {
-  std::size_t at = 0;
-  const auto take = [&](std::string_view set) {
-    const bool found = at < text.size() && set.find(text[at]) != std::string_view::npos;
-    if (found) ++at;
-    return found;
-  };
-  const auto take_all = [&](std::string_view set) {
-    const std::size_t start = at;
-    at = std::min(text.find_first_not_of(set, at), text.size());
-    return at > start;
-  };
-  constexpr std::string_view spaces = " \t\n\v\f\r";
-  constexpr std::string_view digits = "0123456789";
-  take_all(spaces);
-  take("+-");
-  const bool whole = take_all(digits);
-  const bool fraction = take(".") && take_all(digits);
-  if (!whole && !fraction) return false;
-  if (take("eE")) {
-    take("+-");
-    if (!take_all(digits)) return false;
-  }
-  take_all(spaces);
-  return at == text.size();
-}
-
-/// Whether `text` is a code such as 007 or +44, which says more than the number that it could be read as.
-bool is_code(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" -"), text.size()));
-  return (text.starts_with('+') ||
-          (text.size() > 1 && text[0] == '0' && (is_digit(text[1]) || ascii_lower(text[1]) == 'e'))) &&
-         looks_numeric(text);
-}
-
-std::string code_misfit(std::string_view text) {
-  return quote(text) + " would not read back unchanged, since this column makes a number of it";
-}
 
 /// `text` as the number that SQLite would make of it, if that says the same.
 std::optional<Value> number_in(std::string_view text) {
-  if (is_code(text)) return std::nullopt;
+  if (tables::is_code(text)) return std::nullopt;
   if (const auto integer = parse_int(text)) return Value::of(*integer);
   if (const auto real = parse_float(text)) return Value::of(*real);
   return std::nullopt;
@@ -94,12 +54,7 @@ std::optional<Value> number_of(Int128 digits, const Type& type, Affinity affinit
 /// `column` as the type that the table's column has.
 Column converted(const Column& column, const Type& to, Misfits& misfits) {
   if (column.type() == to) return column;
-  if (column.kind() == Kind::Text && is_number(to.kind())) {
-    for (std::uint32_t row = 0; row < column.size(); ++row) {
-      if (column.is_null(row) || !is_code(column.get<Text>(row))) continue;
-      misfits.push_back({row, code_misfit(column.get<Text>(row))});
-    }
-  }
+  if (column.kind() == Kind::Text && is_number(to.kind())) tables::refuse_codes(column, misfits);
   // Where no value could fit, going by way of text still lets nulls in, and words each refusal.
   return convert(can_convert(column.type(), to) ? column : to_text(column), to, misfits);
 }
@@ -153,9 +108,9 @@ class Packer {
   }
 
   Value text_among_numbers(std::string_view text, std::uint32_t row) {
-    if (!looks_numeric(text)) return Value::text(text);
+    if (!tables::looks_numeric(text)) return Value::text(text);
     const auto number = number_in(text);
-    return number ? *number : refuse(row, code_misfit(text));
+    return number ? *number : refuse(row, tables::code_misfit(text));
   }
 
   Value refuse(std::uint32_t row, std::string why) {

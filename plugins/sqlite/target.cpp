@@ -35,8 +35,7 @@ std::string column_sql(const Field& field, bool strict = false) {
 Target::Target(tables::TableOptions options, Schema stream)
     : options_(std::move(options)), stream_(std::move(stream)), has_index_(!options_.key.empty()) {
   check_column_names(stream_);
-  // An empty file has no columns, and is no reason to call the key a mistake.
-  if (!stream_.empty()) key_ = tables::key_columns(options_, stream_);
+  key_ = tables::key_columns(options_, stream_);
 }
 
 void Target::define(Connection& connection) {
@@ -110,8 +109,7 @@ void Target::keep_rules(std::vector<ColumnRule> rules) {
   if (!rules_) {
     rules_ = std::move(rules);
   } else if (*rules_ != rules) {
-    throw failure("another connection has changed the types of the table " + quote(options_.table) +
-                  " during the run");
+    throw tables::types_changed(options_.table);
   }
 }
 

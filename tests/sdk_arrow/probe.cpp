@@ -28,9 +28,10 @@ Column remade(const Column& column, std::string_view how) {
 
 }  // namespace
 
-/// Replaces `schema` and `array` with the SDK's export of the same rows, remade as `how` says and then sliced.
-/// The schema is rebuilt from the text of each type. Gives 0, or 1 after printing what went wrong.
-WEIR_ENTRY int remake(ArrowSchema* schema, ArrowArray* array, const char* how, std::size_t begin, std::size_t count) {
+/// Replaces `schema` and `array` with the SDK's export of the same rows, remade as `how` says and then
+/// sliced. The schema is rebuilt from the text of each type. Gives 0, or 1 after printing what went wrong.
+WEIR_ENTRY int remake(ArrowSchema* schema, ArrowArray* array, const char* how, std::size_t begin,
+                      std::size_t count) {
   try {
     Schema fields = import_schema(*Owned(*schema));
     Chunk chunk = import_chunk(*array, fields);

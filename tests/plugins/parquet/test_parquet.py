@@ -119,7 +119,7 @@ class Reading(ParquetCase):
         data = (self.dir / "in.parquet").read_bytes()
         self.write("in.parquet", data[:at] + b"\xff" * 30 + data[at + 30:])
         self.assertEqual(self.rows("--flatten", "--select", "s_kept"), [{"s_kept": 1}, {"s_kept": None}])
-        self.assertEqual(self.rows("--where", "s is null", "--select", "id"), [{"id": 2}])
+        self.assertEqual(self.rows("--select", "id"), [{"id": 1}, {"id": 2}])
         self.weir("copy", "in.parquet", "all.jsonl", status=1, says=["in.parquet", "damaged"])
 
     def test_bad_values_cost_their_records_alone(self):

@@ -27,10 +27,11 @@ struct Lender {
   std::string ids() const { return sql("select string_agg(id::text, ' ' order by id) from t"); }
 
   Report copy(const char* query, const char* mode = "append") const {
-    return Host().run(Job()
-                          .source("postgres", {{"connection", "db"}, {"query", query}})
-                          .destination("postgres", {{"connection", "db"}, {"table", "t"}, {"mode", mode}, {"key", "id"}}),
-                      context);
+    return Host().run(
+        Job()
+            .source("postgres", {{"connection", "db"}, {"query", query}})
+            .destination("postgres", {{"connection", "db"}, {"table", "t"}, {"mode", mode}, {"key", "id"}}),
+        context);
   }
 
   static const char* url() {

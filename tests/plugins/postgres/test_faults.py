@@ -1,5 +1,6 @@
 """What is left, and what is said, when the server or the process fails."""
 
+import json
 import signal
 import subprocess
 
@@ -68,10 +69,17 @@ class Faults(PostgresCase):
         self.sql("alter system set synchronous_standby_names = absent; select pg_reload_conf()")
         self.addCleanup(self.sql, "alter system reset synchronous_standby_names; select pg_reload_conf()")
         self.await_sql("show synchronous_standby_names", ["absent"])
-        run = self.start("copy", "in.csv", self.url, "-o", "table=t", stderr=subprocess.PIPE, text=True)
+        first, second = ({"destination": "sqlite", "path": "out.db", "table": name} for name in "ab")
+        self.write("job.json", json.dumps({"steps": [
+            {"source": "csv", "path": "in.csv"}, {"destination": "csv", "path": "out.csv"},
+            first, {"destination": "postgres", "url": self.url, "table": "t"}, second]}))
+        run = self.start("run", "job.json", "--report", "report.json", stderr=subprocess.PIPE, text=True)
         self.await_sql(f"select pg_terminate_backend(pid) {OURS} and wait_event = 'SyncRep'", ["t"])
         self.assertIn("may have gone through", run.communicate(timeout=60)[1])
         self.assertEqual(run.returncode, 3)
+        steps = json.loads(self.read("report.json"))["steps"]
+        self.assertEqual([step["committed"] for step in steps[1:]], [False, True, False, True])
+        self.assertEqual(self.weir("copy", "out.db", "-", "--to", "csv", "-i", "table=b").stdout, "id\n1\n2\n")
         self.assertEqual(self.sql("table t"), ["0", "1", "2"])
 
     def test_a_signal_ends_a_wait(self):

@@ -14,6 +14,11 @@ class Loads(PostgresCase):
     def write_csv(self, header, rows):
         self.write("in.csv", header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
 
+    def start_endless(self, *destinations):
+        self.write("job.json", json.dumps({"commit": {"seconds": 0.1},
+                                           "steps": [{"source": "jsonl", "path": "-"}, *destinations]}))
+        return self.start("run", "job.json", stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)
+
     def rejected_lines(self):
         return sorted(row["line"] for row in self.read_rows("bad.jsonl"))
 
@@ -114,10 +119,7 @@ class Loads(PostgresCase):
 
     def test_endless_input_replaces_once_and_keeps_what_was_committed(self):
         self.sql("create table t (id int check (id > 0)); insert into t values (9)")
-        self.write("job.json", json.dumps({"commit": {"seconds": 0.1}, "steps": [
-            {"source": "jsonl", "path": "-"}, self.into("t", mode="replace"),
-            self.into("latest", mode="upsert", key=["id"])]}))
-        run = self.start("run", "job.json", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
+        run = self.start_endless(self.into("t", mode="replace"), self.into("latest", mode="upsert", key=["id"]))
         for count in (1, 2):
             run.stdin.write(b'{"id": 1}\n')
             self.await_sql("table t", ["1"] * count)
@@ -125,6 +127,34 @@ class Loads(PostgresCase):
         run.stdin.close()
         self.assertEqual(run.wait(60), 3)
         self.assertEqual(self.sql("table t; table latest"), ["1", "1", "1"])
+
+    def test_a_type_that_changes_between_two_commits_ends_the_run(self):
+        self.sql("create table t (id bigint)")
+        run = self.start_endless(self.into("t"))
+        run.stdin.write(b'{"id": 1}\n')
+        self.await_sql("table t", ["1"])
+        self.sql("alter table t add column other text")
+        run.stdin.write(b'{"id": 2}\n')
+        self.await_sql("select id from t", ["1", "2"])
+        self.sql("alter table t alter id type double precision")
+        self.assertIn(b"changed the types", run.communicate(b'{"id": 3}\n', timeout=60)[1])
+        self.assertEqual((run.returncode, self.sql("select id from t")), (3, ["1", "2"]))
+
+    def test_rows_that_a_trigger_drops_are_counted(self):
+        self.sql("create table t (id int check (id <> 3)); create function odd() returns trigger language plpgsql "
+                 "as $$ begin return case when new.id % 2 = 1 then new end; end $$;"
+                 "create trigger odd before insert on t for each row execute function odd()")
+        self.write_csv("id", [[n] for n in range(1, 7)])
+        self.load("in.csv", "t", "--rejects", "bad.jsonl", says=["a trigger kept 3 of the rows"])
+        self.assertEqual((self.sql("table t"), self.rejected_lines()), (["1", "5"], [4]))
+
+    def test_a_file_of_no_bytes(self):
+        self.write("in.csv", "")
+        self.sql("create table t (id int primary key); insert into t values (1)")
+        for table in ("t", "missing"):
+            self.load("in.csv", table, "-o", "mode=upsert", "-o", "key=id")
+            self.load("in.csv", table, "-o", "mode=replace", status=1, says=["allow_empty"])
+        self.assertEqual(self.sql("table t; select to_regclass('missing') is null"), ["1", "t"])
 
     def test_exec_is_one_transaction(self):
         self.sql("create table t (id int)")

@@ -1,7 +1,9 @@
 """Values into and out of PostgreSQL, with the server as the judge."""
 
 import json
+import os
 import random
+import subprocess
 from decimal import Decimal
 
 from postgres_server import PostgresCase
@@ -79,9 +81,19 @@ class Types(PostgresCase):
         self.round_trip(BEYOND_WEIR)
 
     def test_round_trip_through_csv(self):
-        self.fill({kind: values for kind, values in (OTHERS | BEYOND_WEIR).items() if kind != "bytea[]"})
+        # Text that has lost its type must be a time that weir can check.
+        cases = OTHERS | BEYOND_WEIR | {"timestamp": ["infinity", "12025-03-04 01:02:03"]}
+        self.fill({kind: values for kind, values in cases.items() if kind != "bytea[]"})
         self.sql("create table b (like a)")
         self.weir("copy", self.url, "a.csv", "-i", "table=a")
+        self.load("a.csv", "b", "-i", "infer=none")
+        self.assertEqual(self.sql("table b"), self.sql("table a"))
+
+    def test_the_servers_own_csv_is_read(self):
+        self.fill(BUILT_IN | OTHERS)
+        self.write("a.csv", subprocess.check_output([*self.server.psql(), "-c", "copy a to stdout csv header"],
+                                                    env=os.environ | {"PGCLIENTENCODING": "UTF8"}))
+        self.sql("create table b (like a)")
         self.load("a.csv", "b", "-i", "infer=none")
         self.assertEqual(self.sql("table b"), self.sql("table a"))
 
@@ -109,6 +121,11 @@ class Types(PostgresCase):
             ("price", "text", "15e-1", "1.50", ["1.001", "-1", "x"]),
             ("smallint", "int", "-32768", "-32768", ["32768"]),
             ("integer", "float", "2.0", "2", ["2.5", "2147483648"]),
+            ("integer", "text", "7", "7", ["007", "+44"]),
+            ("numeric", "text", "0.50", "0.50", ["00.5"]),
+            ("money", "text", "$1.50", "$1.50", ["", "1.505"]),
+            ("boolean", "text", "f", "f", ["maybe"]),
+            ("bytea", "text", "AP8=", "\\x00ff", ["\\xzz"]),
             ("real", "float", "0.1", "0.1", ["16777217", "1e39", "1e-50"]),
             ("double precision", "int", "3", "3", ["9007199254740993"]),
             ("varchar(3)", "text", "ééé", "ééé", ["abcd", "abc "]),

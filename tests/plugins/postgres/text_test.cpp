@@ -34,8 +34,9 @@ std::string elements(std::string_view text) {
 BOOST_AUTO_TEST_CASE(parameters_are_found_outside_quotes_and_casts) {
   BOOST_TEST(statements("select :a::text,:a") == "<select  $1 ::text, $2 >77");
   BOOST_TEST(statements("select array[:a],b[1: :a]") == "<select array[ $1 ],b[1:  $2 ]>77");
-  for (const std::string sql : {"':b;'", "'it''s :b'", R"(e'\':b')", R"(":b;")", "$$:b;$$", "$x$ $$ :b $x$", "b[1:n]",
-                                "1 /* /* */ :b; */", "1 -- :b;", "f(x := 1)", "a$b$c", "'never closed :b"}) {
+  for (const std::string sql :
+       {"':b;'", "'it''s :b'", R"(e'\':b')", R"(":b;")", "$$:b;$$", "$x$ $$ :b $x$", "b[1:n]",
+        "1 /* /* */ :b; */", "1 -- :b;", "f(x := 1)", "a$b$c", "'never closed :b"}) {
     BOOST_TEST(statements(sql) == "<" + sql + ">");
   }
   BOOST_CHECK_THROW(statements("select :b"), Error);
@@ -73,7 +74,8 @@ BOOST_AUTO_TEST_CASE(dates_and_zones) {
   BOOST_TEST(pg::parse_dated("0001-12-31 BC", Kind::Date).value() == -719'163);
   BOOST_TEST(pg::parse_dated("1970-01-01 00:53:28.5+00:53:28", Kind::TimestampTz).value() == 500'000);
   BOOST_TEST(pg::parse_dated("1969-12-31 20:30:00-03:30", Kind::TimestampTz).value() == 0);
-  for (const auto* text : {"infinity", "294276-12-31 23:59:59", "2025-02-30 00:00:00", "2025-01-01 00:00:00+02"}) {
+  for (const auto* text :
+       {"infinity", "294276-12-31 23:59:59", "2025-02-30 00:00:00", "2025-01-01 00:00:00+02"}) {
     BOOST_TEST(!pg::parse_dated(text, Kind::Timestamp));
   }
 }

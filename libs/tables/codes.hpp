@@ -1,0 +1,20 @@
+// Text such as 007 or +44, which says more than the number that a database would make of it.
+#pragma once
+
+#include "values/convert.hpp"
+
+namespace weir::tables {
+
+/// Whether a database would take this text for a number.
+bool looks_numeric(std::string_view text);
+
+/// Whether `text` looks numeric, and has a plus sign or a leading zero.
+bool is_code(std::string_view text);
+
+/// Why text that looks numeric can't go into a column of numbers.
+std::string code_misfit(std::string_view text);
+
+/// Blames each code in a column of text that is on its way to a column of numbers.
+void refuse_codes(const Column& texts, std::vector<Misfit>& misfits);
+
+}  // namespace weir::tables
