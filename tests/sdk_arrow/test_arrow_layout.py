@@ -31,7 +31,8 @@ def value(kind, rng, nulls):
     number = rng.randrange(-10**15, 10**15)
     return {pa.bool_(): number % 2 == 0, pa.float64(): number / 7, pa.string(): "é" * (number % 40),
             pa.decimal128(38, 10): decimal.Decimal(f"{number * 10**22 + 1}e-10"),
-            pa.binary(): rng.randbytes(number % 9), pa.date32(): datetime.date.fromordinal(1 + number % 10**6),
+            pa.binary(): rng.randbytes(number % 9),
+            pa.date32(): datetime.date.fromordinal(1 + number % 10**6),
             }.get(kind, f"[{number}]" if kind == pa.json_() else number)
 
 

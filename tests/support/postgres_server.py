@@ -57,7 +57,8 @@ class PostgresServer:
     def sql(self, script):
         """The rows of the results, with | between columns."""
         return subprocess.check_output(self.psql(), input=f"set client_min_messages = error; {script}",
-                                       encoding="utf-8", env=os.environ | {"PGCLIENTENCODING": "UTF8"}).splitlines()
+                                       encoding="utf-8",
+                                       env=os.environ | {"PGCLIENTENCODING": "UTF8"}).splitlines()
 
 
 class PostgresCase(WeirCase):

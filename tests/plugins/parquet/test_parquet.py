@@ -31,7 +31,8 @@ OWN_TYPES = pa.table({
     "item": pa.array([{"sku": None, "sizes": None}, None, {"sku": "b", "sizes": [2]}], ITEM),
 })
 NATIVE_TYPES = {  # An array, and the text of its values.
-    "uuid": (pa.array([uuid.UUID(int=0xABC << 100).bytes], pa.uuid()), ["0000abc0-0000-0000-0000-000000000000"]),
+    "uuid": (pa.array([uuid.UUID(int=0xABC << 100).bytes], pa.uuid()),
+             ["0000abc0-0000-0000-0000-000000000000"]),
     "nanos": (pa.array([-1], pa.timestamp("ns")), ["1969-12-31 23:59:59.999999999"]),
     "zoned": (pa.array([2**63 - 1], pa.timestamp("ns", "UTC")), ["2262-04-11T23:47:16.854775807Z"]),
     "time": (pa.array([45_296_500_000], pa.time64("us")), ["12:34:56.5"]),
@@ -88,7 +89,8 @@ class Types(ParquetCase):
 
     def test_a_map_is_a_list_of_structs(self):
         self.put({"m": pa.array([[("a", 1), ("a", None)], None], pa.map_(pa.string(), pa.int32()))})
-        self.assertEqual(self.rows(), [{"m": [{"key": "a", "value": 1}, {"key": "a", "value": None}]}, {"m": None}])
+        self.assertEqual(self.rows(),
+                         [{"m": [{"key": "a", "value": 1}, {"key": "a", "value": None}]}, {"m": None}])
         self.assertEqual(self.rows("--explode", "m", "--flatten", "--select", "m_value"),
                          [{"m_value": 1}, {"m_value": None}])
 
@@ -109,7 +111,8 @@ class Reading(ParquetCase):
         self.write("b.parquet", b"")
         self.put({"s": [{"y": "b"}], "new": [True], "id": [Decimal("2.5")]}, "c.parquet")
         self.assertEqual(self.rows(source="*.parquet"), [{"id": 1, "s": {"x": 1, "y": None}, "new": None},
-                                                         {"id": 2.5, "s": {"x": None, "y": "b"}, "new": True}])
+                                                         {"id": 2.5, "s": {"x": None, "y": "b"},
+                                                          "new": True}])
         self.put({"id": ["three"]}, "d.parquet")
         self.weir("copy", "*.parquet", "out.jsonl", status=1, says=["d.parquet", '"id"', "text"])
 
@@ -125,7 +128,8 @@ class Reading(ParquetCase):
     def test_bad_values_cost_their_records_alone(self):
         texts = [b"\xff" if i in (0, 1500) else b"ok" for i in range(3000)]
         lists = pa.array([[0, 2**62 if i == 2999 else 0] for i in range(3000)], pa.list_(pa.timestamp("ms")))
-        self.put({"id": range(3000), "text": pa.array(texts).view(pa.string()), "at": lists}, row_group_size=700)
+        self.put({"id": range(3000), "text": pa.array(texts).view(pa.string()), "at": lists},
+                 row_group_size=700)
         self.weir("copy", "in.parquet", "out.jsonl", status=1, says=["record 1", '"text"', "UTF-8"])
         self.assertEqual([row["id"] for row in self.rows("--rejects", "bad.jsonl")],
                          [i for i in range(3000) if i not in (0, 1500, 2999)])
@@ -136,7 +140,8 @@ class Reading(ParquetCase):
         data = (self.dir / "in.parquet").read_bytes()
         self.write("in.parquet.gz", gzip.compress(data))
         self.assertEqual(self.rows(source="in.parquet.gz"), [{"id": 1}, {"id": 2}])
-        piped = subprocess.check_output([WEIR, "copy", "-", "-", "--from", "parquet", "--to", "parquet", "--quiet"],
+        piped = subprocess.check_output([WEIR, "copy", "-", "-", "--from", "parquet", "--to", "parquet",
+                                         "--quiet"],
                                         input=data)
         self.assertEqual(pq.read_table(pa.BufferReader(piped)), self.get("in.parquet"))
 

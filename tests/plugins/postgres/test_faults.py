@@ -21,7 +21,8 @@ class Faults(PostgresCase):
         self.assertEqual(self.sql("table t"), ["0"])
 
     def on_insert(self, body, when=""):
-        self.sql(f"create function f() returns trigger language plpgsql as $$ begin {body}; return null; end $$;"
+        self.sql("create function f() returns trigger language plpgsql "
+                 f"as $$ begin {body}; return null; end $$;"
                  f"create constraint trigger f after insert on t {when} for each row execute function f()")
 
     def test_a_refused_connection(self):
@@ -30,7 +31,8 @@ class Faults(PostgresCase):
 
     def test_passwords(self):
         self.sql("create role guarded superuser login password 'right-one'")
-        for password, status, says in [("hunter2", 1, "password authentication failed"), ("hun%zzter2", 2, "%25"),
+        for password, status, says in [("hunter2", 1, "password authentication failed"),
+                                       ("hun%zzter2", 2, "%25"),
                                        ("hun@ter2", 2, "%40"), ("1/ter2", 2, "%2F")]:
             self.url = self.server.url(f"guarded:{password}")
             done = self.load("in.csv", "t", "--report", "report.json", status=status, says=[says])
@@ -60,7 +62,7 @@ class Faults(PostgresCase):
         self.assert_unchanged()
 
     def test_a_connection_lost_while_reading(self):
-        query = "select n, n = 9000 and pg_terminate_backend(pg_backend_pid()) from generate_series(1, 99999) n"
+        query = "select n = 9000 and pg_terminate_backend(pg_backend_pid()) from generate_series(1, 99999) n"
         self.weir("copy", self.url, "out.csv", "-i", f"query={query}", status=1, says=["lost"])
         self.assertEqual(self.names(), ["in.csv"])
 
@@ -79,7 +81,8 @@ class Faults(PostgresCase):
         self.assertEqual(run.returncode, 3)
         steps = json.loads(self.read("report.json"))["steps"]
         self.assertEqual([step["committed"] for step in steps[1:]], [False, True, False, True])
-        self.assertEqual(self.weir("copy", "out.db", "-", "--to", "csv", "-i", "table=b").stdout, "id\n1\n2\n")
+        self.assertEqual(self.weir("copy", "out.db", "-", "--to", "csv", "-i", "table=b").stdout,
+                         "id\n1\n2\n")
         self.assertEqual(self.sql("table t"), ["0", "1", "2"])
 
     def test_a_signal_ends_a_wait(self):

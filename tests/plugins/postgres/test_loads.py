@@ -44,15 +44,18 @@ class Loads(PostgresCase):
 
     def test_upsert_is_that_of_a_row_by_row_load(self):
         rng = random.Random(5)
-        rows = [(i, i) for i in range(1000)] + [(rng.randrange(1200), rng.randrange(-5, 500)) for _ in range(900)]
+        rows = [(i, i) for i in range(1000)] + [(rng.randrange(1200), rng.randrange(-5, 500))
+                                                for _ in range(900)]
         self.write_csv("id,n", rows)
         for batch_rows in (7, 500, 5000):
             self.sql("drop table if exists t; create table t (id int unique, n int check (n >= 0))")
-            self.load("in.csv", "t", "-o", "mode=upsert", "-o", "key=id", "-o", f"batch.max_rows={batch_rows}",
+            self.load("in.csv", "t", "-o", "mode=upsert", "-o", "key=id", "-o",
+                      f"batch.max_rows={batch_rows}",
                       "--rejects", "bad.jsonl")
             self.assertEqual(self.rejected_lines(), [line for line, (_, n) in enumerate(rows, 2) if n < 0])
             expected = {key: n for key, n in rows if n >= 0}
-            self.assertEqual(self.sql("table t order by id"), [f"{key}|{expected[key]}" for key in sorted(expected)])
+            self.assertEqual(self.sql("table t order by id"),
+                             [f"{key}|{expected[key]}" for key in sorted(expected)])
 
     def test_upsert_leaves_other_columns_alone(self):
         self.sql("create table new (id int primary key, found text, name text not null);"
@@ -76,7 +79,8 @@ class Loads(PostgresCase):
 
     def family(self, on_delete, parent_of_child=2):
         self.sql("create table parent (id int primary key); insert into parent values (1);"
-                 f"create table child (parent int references parent {on_delete}); insert into child values (1)")
+                 f"create table child (parent int references parent {on_delete});"
+                 "insert into child values (1)")
         other_spelling = self.url + "&application_name=other"
         return [{"source": "rows", "rows": [{"id": 2}]}, self.into("parent", mode="replace"),
                 {"source": "rows", "rows": [{"parent": parent_of_child}]},
@@ -92,12 +96,14 @@ class Loads(PostgresCase):
 
     def test_a_deferred_constraint_fails_before_any_commit(self):
         steps = self.family("deferrable initially deferred", parent_of_child=3)
-        self.job([*steps, {"destination": "sqlite", "path": "out.db", "table": "t"}], status=1, says=["foreign key"])
+        self.job([*steps, {"destination": "sqlite", "path": "out.db", "table": "t"}], status=1,
+                 says=["foreign key"])
         self.assertEqual(self.sql("table parent; table child"), ["1", "1"])
 
     def test_replace_spares_tables_that_inherit(self):
         self.sql("create table t (id int); create table heir () inherits (t); insert into heir values (1);"
-                 "create table parts (id int) partition by list (id); create table part partition of parts default;"
+                 "create table parts (id int) partition by list (id);"
+                 "create table part partition of parts default;"
                  "insert into parts values (1)")
         self.job([{"source": "rows", "rows": [{"id": 2}]}, self.into("t", mode="replace"),
                   self.into("parts", mode="replace")])
@@ -119,7 +125,8 @@ class Loads(PostgresCase):
 
     def test_endless_input_replaces_once_and_keeps_what_was_committed(self):
         self.sql("create table t (id int check (id > 0)); insert into t values (9)")
-        run = self.start_endless(self.into("t", mode="replace"), self.into("latest", mode="upsert", key=["id"]))
+        run = self.start_endless(self.into("t", mode="replace"),
+                                 self.into("latest", mode="upsert", key=["id"]))
         for count in (1, 2):
             run.stdin.write(b'{"id": 1}\n')
             self.await_sql("table t", ["1"] * count)
@@ -141,7 +148,8 @@ class Loads(PostgresCase):
         self.assertEqual((run.returncode, self.sql("select id from t")), (3, ["1", "2"]))
 
     def test_rows_that_a_trigger_drops_are_counted(self):
-        self.sql("create table t (id int check (id <> 3)); create function odd() returns trigger language plpgsql "
+        self.sql("create table t (id int check (id <> 3));"
+                 "create function odd() returns trigger language plpgsql "
                  "as $$ begin return case when new.id % 2 = 1 then new end; end $$;"
                  "create trigger odd before insert on t for each row execute function odd()")
         self.write_csv("id", [[n] for n in range(1, 7)])
@@ -158,9 +166,11 @@ class Loads(PostgresCase):
 
     def test_exec_is_one_transaction(self):
         self.sql("create table t (id int)")
-        for sql, status in [("insert into t values (1); select 1 / 0", 1), ("insert into t values (:n); wrong", 1),
+        for sql, status in [("insert into t values (1); select 1 / 0", 1),
+                            ("insert into t values (:n); wrong", 1),
                             ("begin; insert into t values (1)", 2), ("vacuum t", 0)]:
-            self.job({"params": {"n": 1}, "before": [{"action": "postgres_exec", "url": self.url, "sql": sql}],
+            self.job({"params": {"n": 1},
+                      "before": [{"action": "postgres_exec", "url": self.url, "sql": sql}],
                       "steps": [{"source": "rows", "rows": [{"a": 1}]}, {"destination": "csv", "path": "-"}]},
                      status=status)
         self.assertEqual(self.sql("table t"), [])

@@ -1,9 +1,7 @@
 """Values into and out of PostgreSQL, with the server as the judge."""
 
 import json
-import os
 import random
-import subprocess
 from decimal import Decimal
 
 from postgres_server import PostgresCase
@@ -91,8 +89,7 @@ class Types(PostgresCase):
 
     def test_the_servers_own_csv_is_read(self):
         self.fill(BUILT_IN | OTHERS)
-        self.write("a.csv", subprocess.check_output([*self.server.psql(), "-c", "copy a to stdout csv header"],
-                                                    env=os.environ | {"PGCLIENTENCODING": "UTF8"}))
+        self.write("a.csv", "\n".join(self.sql("copy a to stdout csv header")) + "\n")
         self.sql("create table b (like a)")
         self.load("a.csv", "b", "-i", "infer=none")
         self.assertEqual(self.sql("table b"), self.sql("table a"))
@@ -105,16 +102,19 @@ class Types(PostgresCase):
 
     def test_decimals_of_every_scale(self):
         rng = random.Random(3)
-        rows = [[format(Decimal(f"{rng.randint(-1, 1) * rng.randrange(10**rng.randint(1, 38))}e-{scale}"), "f")
+        rows = [[format(Decimal(f"{rng.randint(-1, 1) * rng.randrange(10**rng.randint(1, 38))}e-{scale}"),
+                        "f")
                  for scale in range(39)] for _ in range(60)]
         self.write("in.csv", "".join(",".join(row) + "\n" for row in [[f"c{n}" for n in range(39)], *rows]))
-        self.job([{"source": "csv", "path": "in.csv", "types": {f"c{n}": f"decimal(38,{n})" for n in range(39)}},
+        self.job([{"source": "csv", "path": "in.csv",
+                   "types": {f"c{n}": f"decimal(38,{n})" for n in range(39)}},
                   {"destination": "postgres", "url": self.url, "table": "t"}])
         self.assertEqual(self.sql("table t"), ["|".join(row) for row in rows])
 
     def test_nothing_is_rounded_or_cut(self):
         self.sql("create domain price as numeric(5,2) check (value > 0)")
-        cases = [  # The column's type, the stream's, a value that fits and how it is stored, and some that don't.
+        # The column's type, the stream's, a value that fits and how it is stored, and some that don't.
+        cases = [
             ("numeric(5,2)", "decimal(18,3)", "1.230", "1.23", ["1.239", "1000"]),
             ("numeric(5,2)", "float", "0.1", "0.10", ["0.125", "1e-7"]),
             ("numeric(3,-2)", "int", "1200", "1200", ["1250", "100000"]),
@@ -145,8 +145,10 @@ class Types(PostgresCase):
         for i, (column, kind, good, stored, bad) in enumerate(cases):
             with self.subTest(column=column, kind=kind):
                 self.write("in.jsonl", "".join(json.dumps({"v": value}) + "\n" for value in [good, *bad]))
-                self.job([{"source": "jsonl", "path": "in.jsonl"}, {"transform": "cast", "types": {"v": kind}},
-                          {"destination": "postgres", "url": self.url, "table": f"t{i}"}], "--rejects", "bad.jsonl")
+                self.job([{"source": "jsonl", "path": "in.jsonl"},
+                          {"transform": "cast", "types": {"v": kind}},
+                          {"destination": "postgres", "url": self.url, "table": f"t{i}"}], "--rejects",
+                         "bad.jsonl")
                 self.assertEqual(sorted((row["step"], row["line"]) for row in self.read_rows("bad.jsonl")),
                                  [("postgres", line + 2) for line in range(len(bad))])
                 self.assertEqual(self.sql(f"table t{i}"), [stored])
@@ -164,7 +166,8 @@ class Types(PostgresCase):
         params = {"text": "'; drop table t; --", "n": 2, "exact": 0.1, "ids": [1, 3], "on": True}
         self.job({"params": params,
                   "before": [{"action": "postgres_exec", "url": self.url,
-                              "sql": "create table t (id int, s text); insert into t values (1, :text), (2, '')"}],
+                              "sql": "create table t (id int, s text);"
+                                     "insert into t values (1, :text), (2, '')"}],
                   "steps": [{"source": "postgres", "url": self.url,
                              "query": "select s, left(s, :n) as s, :exact * 3 = 0.3 and :on as ok "
                                       "from t where id = any(:ids);"},
@@ -174,8 +177,10 @@ class Types(PostgresCase):
     def test_wrong_queries(self):
         self.sql("create table orders (id int); insert into orders values (1)")
         for option, status, says in [("query=select :nope", 2, "nope"), ("query=selec 1", 2, "syntax"),
-                                     ("query=select 1; select 2", 2, "one statement"), ("table=order", 1, '"orders"'),
+                                     ("query=select 1; select 2", 2, "one statement"),
+                                     ("table=order", 1, '"orders"'),
                                      ("query=delete from orders returning id", 1, "read-only"),
-                                     ("query=select 1 / (9000 - n) from generate_series(1, 9000) n", 1, "zero")]:
+                                     ("query=select 1 / (9000 - n) from generate_series(1, 9000) n", 1,
+                                      "zero")]:
             self.weir("copy", self.url, "out.csv", "-i", option, status=status, says=[says])
         self.assertEqual(self.names(), [])
