@@ -1,16 +1,18 @@
 #include "csv/framer.hpp"
 
 #include "csv/messages.hpp"
-#include "csv/tokenizer.hpp"
 
 namespace weir::csv {
 namespace {
 
-/// The size of whole records without the blank lines that they end with.
-std::size_t up_to_last_value(std::string_view records, const Dialect& dialect) {
-  const std::size_t last = records.find_last_not_of(dialect.delimiter == '\t' ? " \r\n" : " \t\r\n");
+/// No block is more than this many times the usual size, unless it is one record.
+constexpr std::size_t most_growth = 8;
+
+/// The size of `bytes` without the blank lines that they end with.
+std::size_t up_to_last_value(std::string_view bytes, const Dialect& dialect) {
+  const std::size_t last = bytes.find_last_not_of(dialect.delimiter == '\t' ? " \r\n" : " \t\r\n");
   if (last == std::string_view::npos) return 0;
-  return after_line_end(records, std::min(records.find_first_of("\r\n", last), records.size()));
+  return after_line_end(bytes, std::min(bytes.find_first_of("\r\n", last), bytes.size()));
 }
 
 }  // namespace
@@ -27,19 +29,27 @@ std::optional<std::size_t> CsvFramer::find_start(std::string_view bytes, bool en
   return size;
 }
 
+/// Much piles up behind a long record or an open quote. Taken at once, its rows would need many times its
+/// size.
+Extent CsvFramer::next_block(std::string_view bytes, bool ended, std::optional<std::uint64_t> limit) const {
+  if (bytes.size() <= most_growth * block_bytes_) return whole_records(bytes, *dialect_, ended, limit);
+  const Extent some = whole_records(bytes.substr(0, block_bytes_), *dialect_, false, limit);
+  return some.size > 0 ? some : whole_records(bytes, *dialect_, ended, 1);
+}
+
 Cut CsvFramer::cut(std::string_view bytes, std::uint64_t /*line*/, bool ended,
                    std::optional<std::uint64_t> limit) {
   const bool started = dialect_.has_value();
   const auto start = find_start(bytes, ended);
   if (!start) return {};
   const std::string_view rest = bytes.substr(*start);
-  const Extent extent = whole_records(rest, *dialect_, ended, limit);
+  const Extent extent = next_block(rest, ended, limit);
   Cut cut{*start,       extent.size,    started ? 0 : count_line_ends(bytes.substr(0, *start)),
           extent.lines, extent.records, static_cast<std::uint64_t>(extent.sequel)};
 
   // In a file of one column, blank lines are nulls only if a value follows. So they wait for one.
   if (drops_last_blanks_) {
-    cut.size = up_to_last_value(rest.substr(0, extent.size), *dialect_);
+    cut.size = std::min(extent.size, up_to_last_value(rest, *dialect_));
     cut.lines -= count_line_ends(rest.substr(cut.size, extent.size - cut.size));
     if (ended && cut.size == 0) cut.skip = bytes.size();
   }

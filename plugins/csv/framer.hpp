@@ -3,6 +3,7 @@
 
 #include "blocks/blocks.hpp"
 #include "csv/preamble.hpp"
+#include "csv/tokenizer.hpp"
 
 namespace weir::csv {
 
@@ -10,8 +11,9 @@ namespace weir::csv {
 class CsvFramer : public Framer {
  public:
   /// `found` is given the preamble before any block is cut.
-  CsvFramer(const LayoutOptions& options, InputFile file, std::function<void(Preamble)> found)
-      : options_(options), file_(std::move(file)), found_(std::move(found)) {}
+  CsvFramer(const LayoutOptions& options, InputFile file, std::function<void(Preamble)> found,
+            std::size_t block_bytes = usual_block_bytes)
+      : options_(options), file_(std::move(file)), found_(std::move(found)), block_bytes_(block_bytes) {}
 
   Cut cut(std::string_view bytes, std::uint64_t line, bool ended,
           std::optional<std::uint64_t> limit) override;
@@ -20,10 +22,12 @@ class CsvFramer : public Framer {
  private:
   /// The count of bytes before the next record, or nothing if more are needed to tell.
   std::optional<std::size_t> find_start(std::string_view bytes, bool ended);
+  Extent next_block(std::string_view bytes, bool ended, std::optional<std::uint64_t> limit) const;
 
   const LayoutOptions& options_;
   InputFile file_;
   std::function<void(Preamble)> found_;
+  std::size_t block_bytes_;
   std::optional<Dialect> dialect_;
   bool drops_last_blanks_ = false;
   bool after_return_ = false;  // If so, a line feed that comes next belongs to the last cut.

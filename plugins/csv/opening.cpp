@@ -37,8 +37,9 @@ void Opening::skip_line() {
 
 bool Opening::skip_empty_rows(bool bare_delimiters) {
   const auto is_empty = [&](std::string_view text) {
-    if (!bare_delimiters)
-      return is_blank(text) && (text.find('\t') == std::string::npos || !delimiters_.starts_with('\t'));
+    if (is_blank(text) && (text.find('\t') == std::string::npos || !delimiters_.starts_with('\t')))
+      return true;
+    if (!bare_delimiters) return false;
     // A program that quotes every field writes "","" for an empty row.
     if (!is_blank(text, delimiters_ + quote_.value_or(' '))) return false;
     return std::any_of(delimiters_.begin(), delimiters_.end(), [&](char delimiter) {

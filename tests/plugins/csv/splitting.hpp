@@ -50,7 +50,8 @@ inline Found split(const std::string& text, const csv::LayoutOptions& options, S
   };
   const auto make_framer = [&](std::size_t file) {
     return std::make_unique<csv::CsvFramer>(
-        options, host.files[file], [&](csv::Preamble preamble) { found.preamble = std::move(preamble); });
+        options, host.files[file], [&](csv::Preamble preamble) { found.preamble = std::move(preamble); },
+        how.block_bytes);
   };
   const auto parse = [&](const Block& block, SourceOutput& /*out*/) {
     for (auto& entry : read(0, block)) found.entries.push_back(std::move(entry));
