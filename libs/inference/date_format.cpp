@@ -69,6 +69,8 @@ class Scanner {
     if (!days) return std::nullopt;
     *days += day_of_year_ - 1;
     if (day_of_year_ > 365 && civil_date(*days).year != date_.year) return std::nullopt;
+    constexpr int thursday = 3;  // The first day of 1970.
+    if (weekday_ && (*days + thursday - *weekday_) % 7 != 0) return std::nullopt;
     const int hour = half_ ? hour_ % 12 + 12 * *half_ : hour_;
     const std::int64_t seconds = (hour * 60 + minute_ - offset_.value_or(0)) * 60 + second_;
     return Moment{offset_  ? Kind::TimestampTz
@@ -107,7 +109,7 @@ class Scanner {
       case 'j':
         return number(day_of_year_, packed ? 3 : 1, 3, 1, 366);
       case 'a':
-        return name(weekdays, weekday_);
+        return name(weekdays, weekday_.emplace());
       case '%':
         return literal('%');
       default:
@@ -181,11 +183,11 @@ class Scanner {
   std::string_view text_;
   CivilDate date_{0, 1, 1};
   int day_of_year_ = 1;
-  int weekday_ = 0;
   int hour_ = 0;
   int minute_ = 0;
   int second_ = 0;
   int micros_ = 0;
+  std::optional<int> weekday_;
   std::optional<int> half_;
   std::optional<int> offset_;  // In minutes.
   bool timed_ = false;
