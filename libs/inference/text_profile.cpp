@@ -1,6 +1,9 @@
 #include "inference/text_profile.hpp"
 
-#include "inference/short_number.hpp"
+#include <climits>
+
+#include "inference/plain_number.hpp"
+#include "inference/short_numbers.hpp"
 #include "values/plain_time.hpp"
 
 namespace weir {
@@ -13,16 +16,25 @@ constexpr std::size_t longest_example = 128;
 /// Numbers that are written plainly and have the same readings.
 struct Tally {
   std::uint64_t count = 0;
-  std::size_t first = 0;
+  std::size_t first = SIZE_MAX;
   NumberFacts facts;
 
-  void add(std::size_t index, std::size_t whole, std::size_t scale) {
-    first = count++ == 0 ? index : first;
+  void add(std::size_t index, std::size_t whole, std::size_t scale, std::size_t many = 1) {
+    first = std::min(first, index);
+    count += many;
     facts.whole = std::max(facts.whole, static_cast<unsigned>(whole));
     facts.least_scale = std::min(facts.least_scale, static_cast<unsigned>(scale));
     facts.most_scale = std::max(facts.most_scale, static_cast<unsigned>(scale));
   }
 };
+
+/// Whether no type would change it. One that this can't vouch for may be such a number too.
+bool is_safe(const PlainNumber& number) {
+  constexpr unsigned always_kept = 15;
+  double size = 0;
+  return number.whole + number.scale <= always_kept ||
+         (number.whole <= always_kept && to_float_quickly(number.digits, static_cast<int>(number.scale), size));
+}
 
 /// The counts of digits around the point, for a plain number that no type would change.
 std::optional<std::pair<std::size_t, std::size_t>> measure_long_number(TextCell cell) {
@@ -115,18 +127,34 @@ void TextProfile::add_numbers(Cells cells, Origin origin, std::span<const std::u
     if (plain_readings(whole, scale) == plain_readings(1, 3)) return thousands.add(index, whole, scale);
     fractions.add(index, whole, scale);
   };
-  for (std::size_t i = 0; i < cells.size(); ++i) {
+  const auto add_one = [&](std::size_t i) __attribute__((always_inline)) {
     const TextCell cell = cells[i];
-    if (is_null(cell)) continue;
-    if (const ShortNumber number = read_short_number(cell)) {
-      count(i, number.whole - (cell[number.negative ? 1 : 0] == '0' ? 1 : 0), number.scale);
+    if (is_null(cell) || settled_) return;
+    if (PlainNumber number; read_plain_number(cell, number) && is_safe(number)) {
+      count(i, number.whole, number.scale);
     } else if (const auto measured = measure_long_number(cell)) {
       count(i, measured->first, measured->second);
     } else {
       add(cell, origin, lines[i]);
-      if (settled_) return;
     }
+  };
+
+  // Most columns keep to the scale of their first number. With three places, the readings vary with the size.
+  PlainNumber usual;
+  const bool is_even = read_plain_number(*std::find_if_not(cells.begin(), cells.end(), is_null), usual) &&
+                       usual.scale != 3;
+  for (std::size_t start = 0; start < cells.size() && !settled_; start += ShortNumbers::most) {
+    const Cells some = cells.subspan(start, std::min(ShortNumbers::most, cells.size() - start));
+    const ShortNumbers numbers(some, is_even ? usual.scale : UINT_MAX);
+    if (const std::size_t read = some.size() - std::popcount(numbers.others); read > 0) {
+      const std::uint64_t whole = static_cast<std::uint64_t>(numbers.largest) / digits::tens[usual.scale];
+      (usual.scale == 0 ? wholes : fractions)
+          .add(start + std::countr_one(numbers.others),
+               std::ranges::upper_bound(digits::tens, whole) - digits::tens.begin(), usual.scale, read);
+    }
+    numbers.for_each_other([&](std::size_t index) { add_one(start + index); });
   }
+  if (settled_) return;
 
   const auto flush = [&](const Tally tally, Readings readings, NumberFacts with_comma) {
     if (tally.count == 0) return;

@@ -1,7 +1,8 @@
 #include "inference/text_reader.hpp"
 
+#include "inference/plain_number.hpp"
 #include "inference/shape.hpp"
-#include "inference/short_number.hpp"
+#include "inference/short_numbers.hpp"
 #include "values/json_value.hpp"
 #include "values/padded_copy.hpp"
 #include "values/plain_time.hpp"
@@ -9,8 +10,6 @@
 
 namespace weir {
 namespace {
-
-constexpr auto float_tens = digits::powers<double, 8>(10);
 
 /// A validity bitmap that takes no memory until there is a null.
 class Nulls {
@@ -27,7 +26,7 @@ class Nulls {
   Buffer bits_;
 };
 
-Column read_text(const Type& type, Cells cells) {
+[[gnu::noinline]] Column read_text(const Type& type, Cells cells) {
   Buffer offsets((cells.size() + 1) * sizeof(std::int32_t));
   auto* const ends = offsets.as<std::int32_t>();
   std::size_t total = 0;
@@ -185,7 +184,7 @@ std::optional<Error> TextReader::append(Builder& builder, TextCell cell) const {
 
 /// `fast(cell, value)` reads the commonest spelling, and says whether it did.
 template <class T, class Fast>
-Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const {
+[[gnu::noinline]] Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const {
   using Value = typename T::Value;
   Buffer buffer(cells.size() * sizeof(Value));
   auto* const values = buffer.as<Value>();
@@ -198,9 +197,26 @@ Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast)
     nulls.add(row);
     if (!text.empty() || (!is_null(text) && cells[row].empty())) bad.push_back({row, misfit(text)});
   };
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (is_null(cells[row]) || !fast(cells[row], values[row])) slow(row);
+  const auto read_one = [&](std::size_t row) __attribute__((always_inline)) {
+    if (is_null(cells[row])) {
+      values[row] = Value();
+      nulls.add(row);
+    } else if (!fast(cells[row], values[row])) {
+      slow(row);
+    }
+  };
+  std::size_t row = 0;
+  if constexpr (T::kind == Kind::Int || T::kind == Kind::Decimal) {
+    constexpr int most_short_digits = 8;
+    const bool fits = T::kind == Kind::Int || (form_.marks.decimal == '.' && type_.precision() >= most_short_digits);
+    for (; fits && row < cells.size(); row += ShortNumbers::most) {
+      const Cells some = cells.subspan(row, std::min(ShortNumbers::most, cells.size() - row));
+      const ShortNumbers numbers(some, type_.scale());
+      std::copy_n(numbers.digits.begin(), some.size(), values + row);
+      numbers.for_each_other([&](std::size_t index) { read_one(row + index); });
+    }
   }
+  for (; row < cells.size(); ++row) read_one(row);
   return {type_, cells.size(), nulls.finish(), std::move(buffer)};
 }
 
@@ -224,23 +240,25 @@ Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
       return read_text(type_, cells);
     case Kind::Int:
       return read_fixed<Int>(cells, bad, [](TextCell cell, std::int64_t& value) {
-        const ShortNumber number = read_short_number(cell);
-        return value = number.digits(), number && number.scale == 0;
+        PlainNumber number;
+        if (!read_plain_number(cell, number)) return false;
+        return value = number.signed_digits(), number.scale == 0 && number.whole <= 18;
       });
     case Kind::Float:
       return read_fixed<Float>(cells, bad, [points](TextCell cell, double& value) {
-        const ShortNumber number = read_short_number(cell);
-        return value = static_cast<double>(number.digits()) / float_tens[number.scale], number && points;
+        PlainNumber number;
+        if (!points || !read_plain_number(cell, number)) return false;
+        if (!to_float_quickly(number.digits, static_cast<int>(number.scale), value)) return false;
+        return value *= number.negative ? -1.0 : 1.0, true;
       });
     case Kind::Decimal:
       return read_fixed<Decimal>(cells, bad,
-                                 [scale = static_cast<unsigned>(type_.scale()),
-                                  whole = points ? static_cast<unsigned>(type_.precision() - type_.scale())
-                                                 : 0](TextCell cell, Int128& value) {
-                                   const ShortNumber number = read_short_number(cell);
-                                   return value = number.digits(),
-                                          number && number.scale == scale && number.whole <= whole;
-                                 });
+                                 [points, scale = static_cast<unsigned>(type_.scale()),
+                                  most = static_cast<unsigned>(std::min(type_.precision(), 18))](TextCell cell, Int128& value) {
+        PlainNumber number;
+        if (!points || !read_plain_number(cell, number)) return false;
+        return value = number.signed_digits(), number.scale == scale && number.whole + scale <= most;
+      });
     case Kind::Date:
       return read_fixed<Date>(cells, bad, [iso](TextCell cell, std::int32_t& value) {
         return iso && plain_time::read_date(cell, value);

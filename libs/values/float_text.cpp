@@ -56,20 +56,21 @@ Significant significant(const Numeral& numeral) {
 }
 
 /// `number` over 10 to the `places`, where the nearest double is within half a unit of its last digit.
-std::optional<double> by_division(std::uint64_t number, int places) {
+bool by_division(std::uint64_t number, int places, double& size) {
   // Tens are fives and twos, and the twos only move the point. The quotient gets 62 or 63 bits.
   const std::uint64_t divisor = fives[places];
   const int shift = 62 + static_cast<int>(std::bit_width(divisor)) - static_cast<int>(std::bit_width(number));
-  if (shift < 1) return std::nullopt;
+  if (shift < 1) return false;
   const UInt128 dividend = UInt128{number} << shift;
   const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
   const bool inexact = UInt128{quotient} * divisor != dividend;
   const auto rounded = static_cast<double>(static_cast<std::int64_t>(quotient | (inexact ? 1U : 0U)));
 
   const UInt128 back = UInt128{static_cast<std::uint64_t>(rounded)} * divisor;
-  if ((back > dividend ? back - dividend : dividend - back) >= UInt128{1} << (shift - 1)) return std::nullopt;
   const auto halvings = static_cast<std::uint64_t>(shift + places);
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(rounded) - (halvings << (mantissa_bits - 1)));
+  size = std::bit_cast<double>(std::bit_cast<std::uint64_t>(rounded) - (halvings << (mantissa_bits - 1)));
+  const UInt128 half = UInt128{1} << (shift - 1);
+  return back - dividend + half - 1 < 2 * half - 1;  // They differ by less than `half`, either way.
 }
 
 std::optional<double> size_of(const Numeral& numeral) {
@@ -80,18 +81,21 @@ std::optional<double> size_of(const Numeral& numeral) {
   if (count > 19) return by_writing_it_back(numeral);
 
   const std::int64_t places = std::ssize(numeral.fraction) - numeral.exponent;
-  if (numeral.digits < digits::tens[std::numeric_limits<double>::digits10] &&
-      std::abs(places) < std::ssize(exact_tens)) {
-    const auto number = static_cast<double>(static_cast<std::int64_t>(numeral.digits));
-    return places < 0 ? number * exact_tens[-places] : number / exact_tens[places];
-  }
-  if (numeral.digits != 0 && places >= 0 && places < std::ssize(fives)) {
-    if (const auto value = by_division(numeral.digits, static_cast<int>(places))) return value;
-  }
-  return by_writing_it_back(numeral);
+  double size = 0;
+  const bool is_near = std::abs(places) < std::ssize(fives);
+  return is_near && to_float_quickly(numeral.digits, static_cast<int>(places), size) ? size : by_writing_it_back(numeral);
 }
 
 }  // namespace
+
+bool to_float_quickly(std::uint64_t digits, int scale, double& size) {
+  if (digits < digits::tens[std::numeric_limits<double>::digits10] && std::abs(scale) < std::ssize(exact_tens)) {
+    const auto number = static_cast<double>(static_cast<std::int64_t>(digits));
+    size = scale < 0 ? number * exact_tens[-scale] : number / exact_tens[scale];
+    return true;
+  }
+  return digits != 0 && scale >= 0 && scale < std::ssize(fives) && by_division(digits, scale, size);
+}
 
 std::optional<double> to_float(const Numeral& numeral) {
   const auto size = size_of(numeral);

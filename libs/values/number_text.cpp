@@ -1,6 +1,6 @@
 #include "values/number_text.hpp"
 
-#include "values/digits.hpp"
+#include "values/short_text.hpp"
 
 namespace weir {
 namespace {
@@ -147,15 +147,7 @@ char* write_decimal(char* out, Int128 digits, int scale) {
   *out = '-';
   out += digits < 0 ? 1 : 0;
   if (size >= digits::tens[8] || scale == 0 || scale >= 8) return write_long_decimal(out, size, scale);
-
-  const auto whole = static_cast<unsigned>(8 - scale);
-  const digits::Word word = digits::split(static_cast<std::uint64_t>(size));
-  const auto blank = static_cast<unsigned>(std::countr_zero(word | (digits::Word{1} << (8 * whole - 8)))) / 8;
-  digits::store(out, (word | digits::zeros) >> (8 * blank));
-  out += whole - blank;
-  *out++ = '.';
-  digits::store(out, (word | digits::zeros) >> (8 * whole));
-  return out + scale;
+  return short_text::write_fraction(out, static_cast<std::uint64_t>(size), scale);
 }
 
 }  // namespace weir

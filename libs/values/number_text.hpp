@@ -33,6 +33,9 @@ std::optional<Int128> parse_decimal(std::string_view text, int precision, int sc
 std::optional<double> parse_float(std::string_view text);
 /// The same for text that has been taken apart.
 std::optional<double> to_float(const Numeral& numeral);
+/// The same for `digits` over 10 to the `scale`, where that is quick to work out. Else it gives false, which
+/// decides nothing.
+bool to_float_quickly(std::uint64_t digits, int scale, double& size);
 /// True or false, in any letter case.
 std::optional<bool> parse_bool(std::string_view text);
 

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "csv/kernels.hpp"
-#include "values/number_text.hpp"
 #include "values/padded_copy.hpp"
+#include "values/short_text.hpp"
 #include "values/time_text.hpp"
 #include "values/value_text.hpp"
 
@@ -68,15 +68,26 @@ std::string header_field(std::string_view name, const LineFormat& format) {
   return field;
 }
 
-template <class Write>
+template <class T, class Write>
 void Encoder::write_scalars(const Column& column, Range rows, Piece* pieces, Write write) {
   char* out = texts_.room(rows.size() * scalar_text_room);
   const char* const base = texts_.data();
-  for (std::size_t row = rows.begin; row < rows.end; ++row) {
-    char* const end = column.is_null(row) ? out : write(out, row);
-    *pieces++ = {static_cast<std::uint32_t>(out - base), static_cast<std::uint32_t>(end - out)};
-    out = end;
+  const auto add = [&](const char* start) {
+    *pieces++ = {static_cast<std::uint32_t>(start - base), static_cast<std::uint32_t>(out - start)};
+  };
+  if constexpr (T::kind != Kind::Bool) {
+    if (!column.may_have_nulls()) {
+      typename T::Value value;
+      const char* const values = static_cast<const char*>(column.layout().values) + column.layout().offset * sizeof value;
+      for (std::size_t row = rows.begin; row < rows.end; ++row) {
+        std::memcpy(&value, values + row * sizeof value, sizeof value);
+        add(std::exchange(out, write(out, value)));
+      }
+      return texts_.set_end(out);
+    }
   }
+  for (std::size_t row = rows.begin; row < rows.end; ++row)
+    add(std::exchange(out, column.is_null(row) ? out : write(out, column.get<T>(row))));
   texts_.set_end(out);
 }
 
@@ -85,17 +96,16 @@ void Encoder::write_bytes(const Column& column, Range rows, Piece* pieces) {
   const Range bytes = column.range(rows.begin, rows.end);
   const auto shift = static_cast<std::uint32_t>(texts_.size() - bytes.begin);
   texts_.append({column.layout().bytes + bytes.begin, bytes.size()});
-  const std::int32_t* const offsets = column.offsets();
-  for (std::size_t row = rows.begin; row < rows.end; ++row) {
-    const auto size = static_cast<std::uint32_t>(offsets[row + 1] - offsets[row]);
-    *pieces++ = {offsets[row] + shift, size * (column.is_null(row) ? 0U : 1U)};
-  }
+  const std::int32_t* const offsets = column.offsets() + rows.begin;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    pieces[i] = {offsets[i] + shift, static_cast<std::uint32_t>(offsets[i + 1] - offsets[i])};
+  if (!column.may_have_nulls()) return;
+  for (std::size_t i = 0; i < rows.size(); ++i) pieces[i].size *= column.is_null(rows.begin + i) ? 0U : 1U;
 }
 
 void Encoder::write_column(const Column& column, Range rows, const Form& form, Piece* pieces) {
   const auto scalars = [&]<class T>(T /*type*/, auto write) {
-    write_scalars(column, rows, pieces,
-                  [&](char* out, std::size_t row) { return write(out, column.get<T>(row)); });
+    write_scalars<T>(column, rows, pieces, write);
   };
   switch (column.kind()) {
     case Kind::Bool:
@@ -103,12 +113,12 @@ void Encoder::write_column(const Column& column, Range rows, const Form& form, P
         return std::copy_n(value ? "true" : "false", value ? 4 : 5, out);
       });
     case Kind::Int:
-      return scalars(Int(), write_int);
+      return scalars(Int(), [](char* out, std::int64_t value) { return short_text::write_int(out, value); });
     case Kind::Float:
       return scalars(Float(), write_float);
     case Kind::Decimal:
       return scalars(Decimal(), [scale = column.type().scale()](char* out, Int128 value) {
-        return write_decimal(out, value, scale);
+        return short_text::write_decimal(out, value, scale);
       });
     case Kind::Date:
       if (!form.date_format) return scalars(Date(), write_date);
@@ -136,24 +146,35 @@ void Encoder::rewrite(Piece& piece, bool quoted, bool disarmed) {
 /// Quotes what needs it among the pieces of a column, which were written from `start` on.
 void Encoder::protect(const Column& column, Range rows, std::size_t start, const LineFormat& format,
                       Piece* pieces) {
-  const bool any_special =
-      mark_special_bytes(texts_.view().substr(start), feared_delimiters(format), special_);
-  const auto has_special = [&](Piece piece) {
-    const auto* const bits = special_.as<std::uint64_t>();
-    const std::size_t first = piece.start - start;
-    std::size_t word = first / 64;
-    std::uint64_t found = bits[word] & (~std::uint64_t{0} << (first % 64));
-    while (found == 0 && (word + 1) * 64 < first + piece.size) found = bits[++word];
-    return found != 0 && word * 64 + std::countr_zero(found) < first + piece.size;
-  };
+  quoted_.resize(rows.size());
+  std::uint8_t* const quoted = quoted_.data();
+  std::uint8_t any = 0;
+  const std::uint8_t* const validity = column.layout().validity;
+  const std::size_t first_bit = column.layout().offset + rows.begin;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const bool valid = !validity || get_bit(validity, first_bit + i);
+    any |= quoted[i] = static_cast<unsigned>(pieces[i].size == 0) & static_cast<unsigned>(valid);
+  }
+  if (mark_special_bytes(texts_.view().substr(start), feared_delimiters(format), special_)) {
+    const std::span words(special_.as<std::uint64_t>(), special_.size() / sizeof(std::uint64_t));
+    std::size_t i = 0;
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
+        const std::size_t at = start + word * 64 + std::countr_zero(bits);
+        while (i + 1 < rows.size() && pieces[i + 1].start <= at) ++i;
+        any |= quoted[i] |= at - pieces[i].start < pieces[i].size ? 1 : 0;  // A null may have bytes too.
+      }
+    }
+  }
+
   const bool alone = format.fields.size() == 1;  // Then a line of spaces would be a null.
   const bool disarms = format.spreadsheet && (column.kind() == Kind::Text || column.kind() == Kind::Binary);
-  for (std::size_t row = rows.begin; row < rows.end; ++row, ++pieces) {
-    const std::string_view text(texts_.data() + pieces->start, pieces->size);
-    const bool quoted = text.empty() ? !column.is_null(row)
-                                     : (any_special && has_special(*pieces)) || (alone && is_blank(text));
+  if (!any && !alone && !disarms) return;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::string_view text(texts_.data() + pieces[i].start, pieces[i].size);
+    const bool quotes = quoted[i] || (alone && !text.empty() && is_blank(text));
     const bool disarmed = disarms && could_run_as_formula(text);
-    if (quoted || disarmed) rewrite(*pieces, quoted, disarmed);
+    if (quotes || disarmed) rewrite(pieces[i], quotes, disarmed);
   }
 }
 

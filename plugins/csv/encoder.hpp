@@ -39,7 +39,7 @@ class Encoder {
 
   void write_column(const Column& column, Range rows, const Form& form, Piece* pieces);
   void write_bytes(const Column& column, Range rows, Piece* pieces);
-  template <class Write>
+  template <class T, class Write>
   void write_scalars(const Column& column, Range rows, Piece* pieces, Write write);
   void protect(const Column& column, Range rows, std::size_t start, const LineFormat& format, Piece* pieces);
   void rewrite(Piece& piece, bool quoted, bool disarmed);
@@ -48,6 +48,7 @@ class Encoder {
   Buffer texts_;
   std::vector<Piece> pieces_;  // Those of the first field, then of the second, and so on.
   Buffer special_;
+  std::vector<std::uint8_t> quoted_;
 };
 
 }  // namespace weir::csv

@@ -97,15 +97,23 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
     unquoted_.room(bytes_.size());
   }
 
-  // No branch here depends on the data: nulls and quotes come in no order that could be predicted. A short
-  // row gets the fields that follow it, until it is read again below.
+  // A short row gets the fields that follow it, until it is read again below.
   const std::uint32_t* const ends = index_.fields().data() + column;
   const auto fill = [&, bytes = bytes_.data(), quote = dialect.quote ? *dialect.quote : INT_MAX](auto start_of) {
     TextCell* cell = cells_.data();
-#pragma GCC unroll 2
-    for (const Row row : rows_) {
-      const std::size_t start = start_of(row);
-      const std::size_t size = ends[row.first_field] - start;
+    const Row* row = rows_.data();
+    const Row* const last = row + rows_.size();
+#pragma GCC unroll 4
+    for (; row != last; ++row) {
+      const std::size_t start = start_of(*row);
+      const std::size_t size = ends[row->first_field] - start;
+      if (size == 0 || bytes[start] == quote) break;
+      *cell++ = {bytes + start, size};
+    }
+    // Where there are nulls or quotes, they come in no order that a branch could predict.
+    for (; row != last; ++row) {
+      const std::size_t start = start_of(*row);
+      const std::size_t size = ends[row->first_field] - start;
       const std::size_t filled = size != 0 ? SIZE_MAX : 0;
       const std::size_t quoted = (bytes[start & filled] == quote ? 1 : 0) & filled;
       const auto address = (reinterpret_cast<std::uintptr_t>(bytes) + start + quoted) & filled;
@@ -122,7 +130,10 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
   if (dialect.spaced) {
     for (std::size_t row = 0; row < rows_.size(); ++row) read_again(row);
   } else {
-    std::for_each(odd_rows_.begin(), odd_rows_.end(), read_again);
+    // A field that is odd is quoted, and those quotes have been stepped over.
+    for (const std::size_t row : odd_rows_) {
+      if (cells_[row].size() != field(rows_[row], column).size()) read_again(row);
+    }
   }
   if (spelling.cleans()) {
     for (std::size_t row = 0; row < rows_.size(); ++row) {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "inference/short_number.hpp"
+#include "inference/plain_number.hpp"
 #include "values/json_parser.hpp"
 
 namespace weir::json {
@@ -101,18 +101,18 @@ class Surveyor {
     shape.seen |= Shape::Numerals;
     Numbers& numbers = shape.numbers;
     const std::string_view token = value.token();
-    if (const ShortNumber number = read_short_number(token)) {
-      return add_short(numbers, token[number.negative ? 1 : 0], number.whole, number.scale);
+    if (PlainNumber plain; token.size() <= 15 && read_plain_number(token, plain)) {
+      return add_short(numbers, plain.whole, plain.scale);
     }
     const Numeral number = value.number();
     if (!is_short(number)) return numbers.merge(facts_of(token));
-    add_short(numbers, number.whole.front(), number.whole.size(), number.fraction.size());
+    add_short(numbers, number.whole == "0" ? 0 : number.whole.size(), number.fraction.size());
   }
 
   /// Adds a number that a float is sure to hold, by its counts of digits.
-  static void add_short(Numbers& numbers, char first_digit, std::size_t whole, std::size_t scale) {
+  static void add_short(Numbers& numbers, std::size_t whole, std::size_t scale) {
     numbers.fractional |= scale > 0;
-    if (whole > numbers.whole_digits && first_digit != '0') numbers.whole_digits = whole;
+    numbers.whole_digits = std::max(numbers.whole_digits, whole);
     numbers.scale = std::max(numbers.scale, scale);
   }
 
