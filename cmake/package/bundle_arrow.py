@@ -62,8 +62,8 @@ def copy_licence(conda: Path, package: dict[str, Any], folder: Path) -> None:
     if not info.is_dir():
         print(f"warning: the licence of {package['name']} is left out, since {info} is gone", file=sys.stderr)
     folder.mkdir(parents=True, exist_ok=True)
-    if (info / "licenses").is_dir():
-        shutil.copytree(info / "licenses", folder, dirs_exist_ok=True)
+    for text in filter(Path.is_file, (info / "licenses").rglob("*")):
+        shutil.copyfile(text, folder / "-".join(text.relative_to(info / "licenses").parts))
     for recipe in ("meta.yaml", "rendered_recipe.yaml"):
         if (info / "recipe" / recipe).is_file():
             shutil.copyfile(info / "recipe" / recipe, folder / "recipe.yaml")

@@ -106,7 +106,9 @@ class Tree(InstallCase):
         depends = self.call("dpkg-deb", "--field", deb, "Depends")
         for package in "libboost-json", "libsqlite3-0", "libpq5", "libcurl4", "libstdc++6":
             self.assertIn(package, depends)
-        self.assertNotIn("parquet.so", self.call("dpkg-deb", "--contents", deb))
+        contents = self.call("dpkg-deb", "--contents", deb)
+        self.assertIn(" ./usr/bin/weir\n", contents)
+        self.assertNotIn("parquet.so", contents)
 
 
 class NewPlugins(InstallCase):
