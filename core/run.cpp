@@ -4,7 +4,9 @@
 
 #include <weir/host.hpp>
 
+#include "inspecting/check.hpp"
 #include "messages/wording.hpp"
+#include "planning/attempt.hpp"
 #include "running/runner.hpp"
 
 namespace weir::core {
@@ -15,7 +17,10 @@ Run::Run(const Catalog& catalog, const Job& job, const Context& context)
 }
 
 Report Run::run() {
-  if (attempt([&] { validate(); }) && !attempt([&] { work(); })) handle_failure();
+  const auto find_mistakes = [&] {
+    with_every_mistake(catalog_, job_, session_.context, [&] { validate(); });
+  };
+  if (attempt(find_mistakes) && !attempt([&] { work(); })) handle_failure();
   close();
   attempt([&] { write_report(); });
   return std::move(report_);
@@ -36,9 +41,7 @@ void Run::work() {
 
 void Run::validate() {
   spec_ = read_job(job_, catalog_, session_.context.params, session_.secrets);
-  session_.params.emplace(spec_.params);
-  session_.is_endless = spec_.commit.has_value();
-  for (const auto& warning : spec_.warnings) session_.log(Level::Warning, warning);
+  adopt(session_, spec_);
   for (const auto& step : spec_.steps) {
     report_.steps.push_back(
         {.id = step.id, .component = step.info.name, .is_destination = step.info.role == Role::Destination});
@@ -54,6 +57,8 @@ void Run::perform(const std::vector<Usage>& actions, const std::map<std::string,
 
 void Run::perform(const Usage& action, const std::map<std::string, std::string>& names) {
   session_.check_stop();
+  // An action may write to the terminal.
+  const auto pause = ticker_ ? ticker_->pause() : std::unique_lock<std::mutex>();
   blaming(action, [&] {
     const Setting options =
         names.empty() ? action.options : read_usage_options(action, {spec_.params, session_.secrets, names});
@@ -125,27 +130,7 @@ void Run::write_report() {
 }
 
 bool Run::attempt(const std::function<void()>& phase) {
-  Problems problems;
-  try {
-    problems.attempt({}, {}, phase);
-  } catch (const Stopped&) {
-    report_.stopped = session_.context.stop.stop_requested();
-    problems.add(failure(report_.stopped ? "the run was interrupted" : "the run was cut short"), {});
-  } catch (const std::exception&) {
-    problems.add(current_error(), {});
-  }
-  if (problems.all.empty()) return true;
-  const bool is_wrong =
-      std::ranges::any_of(problems.all, [](auto& problem) { return problem.error.fault == Fault::Mistake; });
-  if (report_.ok())
-    report_.status = session_.has_published ? Status::Committed
-                     : is_wrong             ? Status::WrongJob
-                                            : Status::Failed;
-  for (auto& text : word(std::move(problems), job_.contents(), session_.secrets)) {
-    if (std::ranges::find(report_.errors, text) == report_.errors.end())
-      report_.errors.push_back(std::move(text));
-  }
-  return false;
+  return core::attempt(report_, session_, job_, phase);
 }
 
 Report run(const Catalog& catalog, const Job& job, const Context& context) {

@@ -24,12 +24,31 @@ po::parsed_options parse(const po::options_description& known, const std::vector
   }
 }
 
-std::string spelt(const Flag& flag) {
-  const std::string letter = flag.letter ? fmt::format("-{}, ", flag.letter) : "";
-  return fmt::format("{}--{}{}{}", letter, flag.name, flag.value.empty() ? "" : " ", flag.value);
+void check_choice(const Flag& flag, const std::string& word) {
+  const auto choices = flag.choices();
+  if (choices.empty() || std::ranges::find(choices, word) != choices.end()) return;
+  throw mistake(fmt::format("--{} takes one of {}, not {}", flag.name, fmt::join(choices, ", "), quote(word)))
+      .with_hint(suggest(word, choices));
 }
 
 }  // namespace
+
+std::vector<std::string> Flag::choices() const {
+  std::vector<std::string> words;
+  if (value.find('|') == std::string::npos) return words;
+  for (std::size_t begin = 0, end = 0; begin < value.size(); begin = end + 1) {
+    end = std::min(value.find('|', begin), value.size());
+    words.push_back(value.substr(begin, end - begin));
+  }
+  return words;
+}
+
+std::string Flag::spelt() const {
+  return fmt::format("{}--{}{}{}", letter ? fmt::format("-{}, ", letter) : "", name, value.empty() ? "" : " ",
+                     value);
+}
+
+std::string Flag::full_help() const { return help + (repeats ? " May be repeated." : ""); }
 
 std::vector<Flag> Command::all_flags() const {
   std::vector<Flag> all = flags;
@@ -42,8 +61,7 @@ std::string Command::usage() const { return fmt::format("weir {} {}", name, fmt:
 
 std::string Command::help() const {
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const auto& flag : all_flags())
-    rows.emplace_back(spelt(flag), flag.help + (flag.repeats ? " May be repeated." : ""));
+  for (const auto& flag : all_flags()) rows.emplace_back(flag.spelt(), flag.full_help());
   return fmt::format("Usage: {} [FLAG]...\n\n{}\nFlags:\n{}\nExamples:\n  {}\n", usage(), wrapped(summary, 0),
                      two_columns(rows), fmt::join(examples, "\n  "));
 }
@@ -71,6 +89,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
       throw mistake(fmt::format("--{} is given twice", flag->name));
     } else {
       values_[flag->name].push_back(option.value.empty() ? "" : option.value.front());
+      check_choice(*flag, values_[flag->name].back());
     }
   }
   if (has("help")) return;

@@ -10,10 +10,17 @@ namespace weir::app {
 
 struct Flag {
   std::string name;   // Without dashes.
-  std::string value;  // Such as FILE; empty for a switch.
+  std::string value;  // Such as FILE, or the only words allowed, as mermaid|dot; empty for a switch.
   std::string help;
   char letter = 0;
   bool repeats = false;
+
+  /// The words allowed; none where any value is.
+  std::vector<std::string> choices() const;
+  /// As `-p, --param NAME=VALUE`.
+  std::string spelt() const;
+  /// `help`, and whether it may be repeated.
+  std::string full_help() const;
 };
 
 class Arguments;

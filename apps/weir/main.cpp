@@ -12,8 +12,9 @@
 namespace weir::app {
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all{run_command(), copy_command(), plugins_command(),
-                                        plugin_new_command()};
+  static const std::vector<Command> all{run_command(),     copy_command(),      check_command(),
+                                        preview_command(), schema_command(),    graph_command(),
+                                        plugins_command(), plugin_new_command()};
   return all;
 }
 

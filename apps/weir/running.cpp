@@ -8,7 +8,11 @@
 #include "files/file_reader.hpp"
 #include "messages/crash_notes.hpp"
 #include "process.hpp"
+#include "progress.hpp"
 #include "run.hpp"
+#include "terminal/characters.hpp"
+#include "terminal/status_line.hpp"
+#include "terminal/style.hpp"
 
 namespace weir::app {
 namespace {
@@ -21,6 +25,19 @@ std::string nonempty(const Arguments& arguments, const std::string& flag) {
   return text.value_or("");
 }
 
+/// Whether rows go to the terminal, or to a program that may be showing them there.
+bool shares_screen(const core::Catalog& catalog, const Job& job, const Context& context) {
+  if (core::Descriptor::standard_output().facts().is_regular) return false;
+  core::Secrets secrets;
+  core::JobSpec spec;
+  core::Problems().attempt({}, {}, [&] { spec = core::read_job(job, catalog, context.params, secrets); });
+  return std::ranges::any_of(spec.steps, [](const core::StepSpec& step) {
+    const Setting* path = step.options.find("path");
+    return step.info.role == core::Role::Destination && path &&
+           (path->text == "-" || core::is_descriptor_path(path->text));
+  });
+}
+
 }  // namespace
 
 std::vector<Flag> with_run_flags(std::vector<Flag> flags) {
@@ -29,7 +46,7 @@ std::vector<Flag> with_run_flags(std::vector<Flag> flags) {
   flags.push_back(
       {"rejects", "FILE", "Sets bad rows aside in this file, where the first would fail the run."});
   flags.push_back({"max-rejects", "N", "Fails the run once there are more bad rows than this."});
-  flags.push_back({"quiet", "", "Shows nothing but errors.", 'q'});
+  flags.push_back(quiet_flag);
   return flags;
 }
 
@@ -84,10 +101,12 @@ Context context_from(const Arguments& arguments) {
       say(level == Level::Note ? "note" : "warning", message);
     };
   }
+  if (is_watched(arguments)) context.progress = progress_line();
   return context;
 }
 
 int conclude(const Report& report) {
+  show_status("");
   if (report.ok()) return 0;
   // As in `weir ... | head`, where the user has what they wanted.
   if (report.errors.front().starts_with(fmt::format("standard output: {}", core::closed_pipe_message)))
@@ -97,16 +116,23 @@ int conclude(const Report& report) {
 }
 
 int run_job(const core::Catalog& catalog, const Job& job, const Arguments& arguments) {
-  return conclude(core::run(catalog, job, context_from(arguments)));
+  Context context = context_from(arguments);
+  const bool is_shown = context.progress && !shares_screen(catalog, job, context);
+  if (!is_shown) context.progress = nullptr;
+  const Report report = core::run(catalog, job, context);
+  if (is_shown && report.ok()) show_steps(report);
+  return conclude(report);
 }
 
 void print(std::string_view text) {
+  show_status("");
   core::Descriptor::standard_output().write(text, [] {});
 }
 
 void say(std::string_view label, std::string_view message) {
-  const std::string line = fmt::format("{}: {}\n", label, message);
-  std::fwrite(line.data(), 1, line.size(), stderr);
+  const Tone tone = label == "error" ? Tone::Red : label == "warning" ? Tone::Yellow : Tone::Cyan;
+  write_error_stream(fmt::format("{} {}\n", Style::of(Stream::Error).paint(std::string(label) + ":", tone),
+                                 harmless_lines(message)));
 }
 
 }  // namespace weir::app

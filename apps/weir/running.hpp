@@ -11,6 +11,7 @@
 namespace weir::app {
 
 inline const Flag param_flag{"param", "NAME=VALUE", "Sets one of the job's parameters.", 'p', true};
+inline const Flag quiet_flag{"quiet", "", "Shows nothing but errors.", 'q'};
 
 /// `flags`, and then those for threads, the report, bad rows and quiet.
 std::vector<Flag> with_run_flags(std::vector<Flag> flags);
@@ -20,8 +21,8 @@ std::vector<std::filesystem::path> plugin_dirs(const Arguments& arguments);
 
 Job read_job_file(const std::string& path);
 
-/// From whichever of the flags above the command has. Notes go to standard error, a signal requests a
-/// stop, and a crash is explained.
+/// From whichever of the flags above the command has. Notes and progress go to standard error, a signal
+/// requests a stop, and a crash is explained.
 Context context_from(const Arguments& arguments);
 
 /// Shows a report's errors, and gives the exit status.

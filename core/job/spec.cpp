@@ -39,8 +39,12 @@ std::optional<std::uint64_t> count_in(const Setting& options, std::string_view n
 
 class JobReader {
  public:
-  JobReader(const Job::Contents& job, const Catalog& catalog, Secrets& secrets)
-      : job_(job), catalog_(catalog), secrets_(secrets), substitution_(spec_.params, secrets) {}
+  JobReader(const Job::Contents& job, const Catalog& catalog, Secrets& secrets, Problems& problems)
+      : job_(job),
+        catalog_(catalog),
+        secrets_(secrets),
+        substitution_(spec_.params, secrets),
+        problems_(problems) {}
 
   JobSpec read(const std::map<std::string, Setting>& params) {
     check_root();
@@ -56,7 +60,6 @@ class JobReader {
     spec_.before = read_actions("before", {});
     spec_.after = read_actions("after", std::move(counts));
     spec_.on_error = read_actions("on_error", {{"error", "error"}});
-    problems_.throw_if_any();
     return std::move(spec_);
   }
 
@@ -233,7 +236,7 @@ class JobReader {
   Secrets& secrets_;
   JobSpec spec_;
   Substitution substitution_;
-  Problems problems_;
+  Problems& problems_;
 };
 
 Substitution::Mode mode_for(const OptionInfo* option) {
@@ -261,7 +264,15 @@ Place Usage::place_of(std::string_view key) const {
 
 JobSpec read_job(const Job& job, const Catalog& catalog, const std::map<std::string, Setting>& params,
                  Secrets& secrets) {
-  return JobReader(job.contents(), catalog, secrets).read(params);
+  Problems problems;
+  JobSpec spec = read_job(job, catalog, params, secrets, problems);
+  problems.throw_if_any();
+  return spec;
+}
+
+JobSpec read_job(const Job& job, const Catalog& catalog, const std::map<std::string, Setting>& params,
+                 Secrets& secrets, Problems& problems) {
+  return JobReader(job.contents(), catalog, secrets, problems).read(params);
 }
 
 Setting read_usage_options(const Usage& usage, const Substitution& substitution) {

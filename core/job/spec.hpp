@@ -7,6 +7,7 @@
 
 #include "job/parameters.hpp"
 #include "loading/catalog.hpp"
+#include "messages/problem.hpp"
 
 namespace weir::core {
 
@@ -21,6 +22,7 @@ struct Usage {
   Setting written;                        // As it stands in the job.
   Setting options;
 
+  bool has_options() const { return options.form == Setting::Form::Object; }
   const weir_component& load() const;
   /// Where an option, or a key of the host's, stands; else where the step does.
   Place place_of(std::string_view key) const;
@@ -66,6 +68,11 @@ struct JobSpec {
 /// Throws Problems with every mistake that the job and the descriptions show. Loads no plugin.
 JobSpec read_job(const Job& job, const Catalog& catalog, const std::map<std::string, Setting>& params,
                  Secrets& secrets);
+
+/// The same, but gives what could be read and adds the mistakes to `problems`. A step or an action whose
+/// options are wrong has none, and one whose wiring is wrong has no links. Throws if nothing can be read.
+JobSpec read_job(const Job& job, const Catalog& catalog, const std::map<std::string, Setting>& params,
+                 Secrets& secrets, Problems& problems);
 
 /// The options of `usage.written`, substituted and checked. Throws Problems.
 Setting read_usage_options(const Usage& usage, const Substitution& substitution);

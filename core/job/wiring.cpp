@@ -3,9 +3,7 @@
 #include "job/options.hpp"
 
 namespace weir::core {
-namespace {
 
-/// `id` or `id.output`. An id may hold dots itself, so the longest that fits wins.
 Link link_to(const std::vector<StepSpec>& steps, const Setting& name) {
   const std::string_view text = name.text;
   for (std::size_t end = text.size(); end != std::string_view::npos && end > 0;
@@ -28,9 +26,8 @@ Link link_to(const std::vector<StepSpec>& steps, const Setting& name) {
   refuse(name.place, mistake("there is no step " + quote(id)).with_hint(suggest(id, ids)));
 }
 
-/// The nearest transform above, or the nearest run of sources.
 std::vector<Link> links_above(const std::vector<StepSpec>& steps, std::size_t reader) {
-  const Place place = steps[reader].written.place;
+  const Place place = reader < steps.size() ? steps[reader].written.place : Place();
   std::size_t end = reader;
   while (end > 0 && steps[end - 1].info.role == Role::Destination) --end;
   if (end == 0) {
@@ -44,6 +41,8 @@ std::vector<Link> links_above(const std::vector<StepSpec>& steps, std::size_t re
   for (std::size_t step = begin; step < end; ++step) links.push_back({step, {}, {}, place});
   return links;
 }
+
+namespace {
 
 std::vector<Link> links_of(const std::vector<StepSpec>& steps, std::size_t reader,
                            const Substitution& substitution) {

@@ -43,19 +43,29 @@ bool leads_to_limit(const Node& node, std::vector<bool>& seen) {
 
 Plan::Plan(Session& session, const JobSpec& job) : session_(session), job_(job) {
   Problems problems;
-  for (const auto& step : job.steps) {
-    Node& node = nodes_.emplace_back(session, step, nodes_.size());
+  create(problems);
+  problems.throw_if_any();
+}
+
+Plan::Plan(Session& session, const JobSpec& job, Problems& problems) : session_(session), job_(job) {
+  create(problems);
+}
+
+void Plan::create(Problems& problems) {
+  for (const auto& step : job_.steps) {
+    Node& node = nodes_.emplace_back(session_, step, nodes_.size());
+    if (!step.has_options()) continue;
     problems.attempt(
         {}, {}, [&] { blaming(step, [&] { node.instance = std::make_unique<Instance>(node.around); }); });
   }
-  for (const auto* actions : {&job.before, &job.after, &job.on_error}) {
+  for (const auto* actions : {&job_.before, &job_.after, &job_.on_error}) {
     for (const auto& action : *actions) {
-      Surroundings around(session, action, action.options);
+      if (!action.has_options()) continue;
+      Surroundings around(session_, action, action.options);
       problems.attempt({}, {}, [&] { blaming(action, [&] { const Instance checked(around); }); });
     }
   }
-  check_file_rules(job, session.context, problems);
-  problems.throw_if_any();
+  check_file_rules(job_, session_.context, problems);
 }
 
 std::vector<Node*> Plan::destinations() {
@@ -69,15 +79,26 @@ std::vector<Node*> Plan::destinations() {
 void Plan::bind(const std::function<void(Node&)>& open_source) {
   Problems problems;
   std::vector<bool> bound(nodes_.size());
-  for (const std::size_t index : job_.upstream_first) {
+  for (const std::size_t index : upstream_first_) {
     Node& node = nodes_[index];
     if (!std::ranges::all_of(node.spec.links, [&](const Link& link) { return bound[link.step]; })) continue;
+    if (!node.instance || (node.role() != Role::Source && node.spec.links.empty())) continue;
     session_.check_stop();
     bound[index] = problems.attempt({}, node.spec.subject, [&] {
       blaming(node.spec, [&] { node.role() == Role::Source ? open_source(node) : bind_reader(node); });
     });
+    if (node.role() == Role::Source && node.outputs.empty()) bound[index] = false;
   }
   problems.throw_if_any();
+}
+
+void Plan::append(const StepSpec& step) {
+  Node& node = nodes_.emplace_back(session_, step, nodes_.size());
+  upstream_first_.push_back(node.index);
+  blaming(step, [&] {
+    node.instance = std::make_unique<Instance>(node.around);
+    bind_reader(node);
+  });
 }
 
 void Plan::bind_reader(Node& node) {
@@ -100,7 +121,7 @@ void Plan::connect(Node& node) {
 
 void Plan::start() {
   input_needs_.resize(nodes_.size());
-  for (auto index = job_.upstream_first.rbegin(); index != job_.upstream_first.rend(); ++index) {
+  for (auto index = upstream_first_.rbegin(); index != upstream_first_.rend(); ++index) {
     blaming(nodes_[*index].spec, [&] { work_out_needs(nodes_[*index]); });
   }
   for (auto& node : nodes_) {

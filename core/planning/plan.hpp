@@ -11,10 +11,16 @@ class Plan {
   /// Creates the components, which has no effects. Throws Problems with every mistake that their options
   /// show.
   Plan(Session& session, const JobSpec& job);
+  /// The same for a job that may have been read only in part, with the mistakes added to `problems`.
+  Plan(Session& session, const JobSpec& job, Problems& problems);
 
   /// Opens the sources and works out the schemas. Throws Problems with what each step found, as far as the
-  /// steps above it could be worked out.
+  /// steps above it could be worked out. A source that `open_source` leaves shut is left out, with all below
+  /// it.
   void bind(const std::function<void(Node&)>& open_source = &Node::open_source);
+
+  /// Adds a step to a plan that is bound. `step` must outlive the plan.
+  void append(const StepSpec& step);
 
   /// Tells each transform and source which columns are needed, and opens the transforms.
   void start();
@@ -24,6 +30,7 @@ class Plan {
   std::vector<Node*> destinations();
 
  private:
+  void create(Problems& problems);
   void connect(Node& node);
   void bind_reader(Node& node);
   void work_out_needs(Node& node);
@@ -31,6 +38,7 @@ class Plan {
   Session& session_;
   const JobSpec& job_;
   std::deque<Node> nodes_;
+  std::vector<std::size_t> upstream_first_ = job_.upstream_first;
   std::vector<Needs> input_needs_;
   std::size_t edges_ = 0;
 };

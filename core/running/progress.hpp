@@ -10,9 +10,14 @@ namespace weir::core {
 
 class ProgressTicker {
  public:
+  static constexpr std::chrono::milliseconds interval{100};
+
   explicit ProgressTicker(Session& session) : session_(session) {
     if (session.context.progress) thread_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
   }
+
+  /// Nothing is told while the result lives.
+  [[nodiscard]] std::unique_lock<std::mutex> pause() { return std::unique_lock(mutex_); }
 
   void enter(Progress::Phase phase) {
     const std::scoped_lock lock(mutex_);
@@ -27,8 +32,7 @@ class ProgressTicker {
  private:
   void tick(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    while (
-        !wake_.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
+    while (!wake_.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
       session_.show_progress(now());
     }
   }

@@ -7,6 +7,10 @@ namespace weir::app {
 
 Command run_command();
 Command copy_command();
+Command check_command();
+Command preview_command();
+Command schema_command();
+Command graph_command();
 Command plugins_command();
 Command plugin_new_command();
 

@@ -1,0 +1,32 @@
+#include "inspecting/check.hpp"
+
+#include "commands/commands.hpp"
+#include "running.hpp"
+
+namespace weir::app {
+namespace {
+
+int check(const Arguments& arguments) {
+  const Job job = read_job_file(arguments.operands()[0]);
+  const Context context = context_from(arguments);
+  const Report report = core::check(core::Catalog(plugin_dirs(arguments)), job, context);
+  if (report.ok() && context.logger)
+    context.logger(Level::Note, "found no mistake in " + job.contents().name);
+  return conclude(report);
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      "check",
+      {"JOB"},
+      "Finds a job's mistakes without running it.\n"
+      "It reads the sources to work out every column's type, but writes nothing and runs no action. Where "
+      "the job has \"before\", a missing input is only a note.",
+      {param_flag, quiet_flag},
+      {"weir check job.json", "weir check job.json -p input=orders.csv"},
+      check};
+}
+
+}  // namespace weir::app

@@ -1,0 +1,114 @@
+#include "progress.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "running/progress.hpp"
+#include "terminal/characters.hpp"
+#include "terminal/figures.hpp"
+#include "terminal/status_line.hpp"
+#include "terminal/table.hpp"
+
+namespace weir::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Phase = Progress::Phase;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::string_view verb_for(Phase phase) {
+  return phase == Phase::Inferring ? "inferring" : phase == Phase::Streaming ? "streaming" : "committing";
+}
+
+std::string bar(double fraction, std::size_t width) {
+  const auto filled = static_cast<std::size_t>(fraction * static_cast<double>(width));
+  return "[" + std::string(filled, '#') + std::string(width - filled, '.') + "]";
+}
+
+/// `seconds` have passed in the phase.
+std::vector<std::string> figures(const Progress& now, double seconds) {
+  std::vector<std::string> parts;
+  const bool is_reading = now.phase != Phase::Committing;
+  if (now.fraction) parts.push_back(fmt::format("{:3}%", static_cast<int>(*now.fraction * 100)));
+  if (is_reading && now.bytes > 0) parts.push_back(bytes_text(static_cast<double>(now.bytes)));
+  if (now.phase != Phase::Inferring) parts.push_back(count_text(static_cast<double>(now.rows)) + " rows");
+  if (is_reading && seconds > 0 && now.bytes + now.rows > 0) {
+    parts.push_back(now.bytes > 0 ? bytes_text(static_cast<double>(now.bytes) / seconds) + "/s"
+                                  : count_text(static_cast<double>(now.rows) / seconds) + " rows/s");
+  }
+  const bool has_estimate = now.fraction > 0.0 && now.fraction < 1.0;
+  parts.push_back(has_estimate ? duration_text(seconds * (1 - *now.fraction) / *now.fraction) + " left"
+                               : duration_text(seconds));
+  return parts;
+}
+
+class ProgressLine {
+ public:
+  void operator()(const Progress& now) {
+    constexpr double patience = 0.3;
+    // The phase began at some time since the call before.
+    if (std::exchange(phase_, now.phase) != now.phase) phase_start_ = last_call_.value_or(phase_start_);
+    if (!last_call_) phase_start_ = start_ = Clock::now() - core::ProgressTicker::interval;
+    last_call_ = Clock::now();
+    if (seconds_since(start_) >= patience && is_in_foreground()) show_status(text(now));
+  }
+
+ private:
+  std::string text(const Progress& now) const {
+    constexpr std::size_t beside_bar = 66;  // Room for the longest figures, so that the bar keeps its length.
+    constexpr std::size_t shortest_bar = 10;
+    constexpr std::size_t longest_bar = 40;
+    const std::size_t width = Style::of(Stream::Error).width;
+    std::string out(verb_for(now.phase));
+    if (now.fraction && width >= beside_bar + shortest_bar)
+      out += " " + bar(*now.fraction, std::min(width - beside_bar, longest_bar));
+    return fmt::format("{} {}", out, fmt::join(figures(now, seconds_since(phase_start_)), "  "));
+  }
+
+  Phase phase_ = Phase::Inferring;
+  Clock::time_point start_;
+  Clock::time_point phase_start_;
+  std::optional<Clock::time_point> last_call_;
+};
+
+}  // namespace
+
+bool is_watched(const Arguments& arguments) {
+  return !arguments.has("quiet") && Style::of(Stream::Error).is_terminal;
+}
+
+std::function<void(const Progress&)> progress_line() {
+  return [line = ProgressLine()](const Progress& now) mutable { line(now); };
+}
+
+void show_steps(const Report& report) {
+  TableColumn ids{"step"};
+  TableColumn rows_in{"rows in", "", true};
+  TableColumn rows_out{"rows out", "", true};
+  TableColumn bad{"bad rows", "", true};
+  TableColumn batches{"batches", "", true};
+  TableColumn seconds{"seconds", "", true};
+  const auto unless_zero = [](std::uint64_t count) { return count > 0 ? grouped(count) : ""; };
+  for (const auto& step : report.steps) {
+    ids.cells.push_back({harmless(step.id)});
+    rows_in.cells.push_back({unless_zero(step.rows_in)});
+    rows_out.cells.push_back({grouped(step.rows_out)});
+    bad.cells.push_back({unless_zero(step.rows_rejected), Tone::Yellow});
+    batches.cells.push_back({unless_zero(step.batches)});
+    seconds.cells.push_back({fmt::format("{:.2f}", step.seconds)});
+  }
+  std::vector columns{ids, rows_in, rows_out, bad, batches, seconds};
+  std::erase_if(columns, [](const TableColumn& column) {
+    return std::ranges::all_of(column.cells, [](const auto& cell) { return cell.text.empty(); });
+  });
+  write_error_stream(
+      fmt::format("{}done in {:.2f} s\n", draw_table(columns, Style::of(Stream::Error)), report.seconds));
+}
+
+}  // namespace weir::app

@@ -1,0 +1,30 @@
+#include "terminal/style.hpp"
+
+#include <fmt/core.h>
+
+#include "platform/system.hpp"
+#include "values/number_text.hpp"
+
+namespace weir::app {
+
+Style Style::of(Stream stream) {
+  constexpr std::size_t usual_width = 80;
+  constexpr std::size_t least_width = 20;
+  const auto columns = terminal_columns(stream);
+  const auto stated = parse_int(core::environment("COLUMNS").value_or("")).value_or(0);
+  Style style;
+  if (columns) style.width = usual_width;
+  if (stated > 0) style.width = stated;
+  if (columns > 0U) style.width = *columns;
+  style.width = std::max(style.width, least_width);
+  style.is_terminal = columns && core::environment("TERM") != "dumb";
+  style.has_colour = style.is_terminal && core::environment("NO_COLOR").value_or("").empty();
+  return style;
+}
+
+std::string Style::paint(std::string_view text, Tone tone) const {
+  if (!has_colour || tone == Tone::Plain || text.empty()) return std::string(text);
+  return fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(tone), text);
+}
+
+}  // namespace weir::app

@@ -1,0 +1,25 @@
+// The step that ends a preview, and that cuts a large source short for one.
+#pragma once
+
+#include <weir/column.hpp>
+
+#include "job/spec.hpp"
+
+namespace weir::core {
+
+/// The first rows of a stream.
+struct Head {
+  std::uint64_t wanted = 0;
+  bool keeps_rows = false;
+
+  std::uint64_t rows = 0;
+  std::vector<Chunk> chunks;
+
+  bool is_full() const { return rows == wanted; }
+};
+
+/// A transform that passes rows on until `head` is full, and then stops the steps above it. `head` must
+/// outlive its instances.
+StepSpec head_step(Head& head, std::vector<Link> links);
+
+}  // namespace weir::core

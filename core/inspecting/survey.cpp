@@ -1,0 +1,65 @@
+#include "inspecting/survey.hpp"
+
+#include "job/options.hpp"
+#include "planning/attempt.hpp"
+#include "planning/plan.hpp"
+#include "running/progress.hpp"
+
+namespace weir::core {
+namespace {
+
+/// So that a job file doesn't take part of it for a parameter.
+Setting escaped(Setting value) {
+  for (auto& item : value.items) item = escaped(std::move(item));
+  for (std::size_t at = 0; (at = value.text.find("${", at)) != std::string::npos; at += 3)
+    value.text.insert(at, "$");
+  return value;
+}
+
+Setting pins_of(const Node& source) {
+  Setting pins = Setting::map();
+  for (const auto& [name, value] : source.pins) {
+    const OptionInfo* option = source.spec.info.option(name);
+    if (!option) throw bug("it pinned " + quote(name) + ", which is none of its options");
+    pins.set(name, read_option(Setting::word(value), *option));
+  }
+  return pins;
+}
+
+Setting pinned_options(const Node& source, const Setting& found) {
+  const StepSpec& step = source.spec;
+  Setting options = Setting::map();
+  for (const auto& option : step.info.options) {
+    if (option.name == "path" || option.name == "url" || option.is(WEIR_OPTION_SECRET)) continue;
+    const Setting* given = step.written.find(option.name) ? step.options.find(option.name) : nullptr;
+    if (const Setting* value = given ? given : found.find(option.name)) options.set(option.name, *value);
+  }
+  if (const OptionInfo* option = step.info.option("types"); option && option->type == "map<text>") {
+    Setting types = Setting::map();
+    for (const auto& field : source.own_schema)
+      types.items.emplace_back(field.type.to_string()).key = field.name;
+    options.set("types", std::move(types));
+  }
+  return escaped(std::move(options));
+}
+
+}  // namespace
+
+Survey survey(const Catalog& catalog, const Job& job, const Context& context) {
+  Session session(context);
+  Survey result;
+  attempt(result.report, session, job, [&] {
+    const JobSpec spec = read_job(job, catalog, context.params, session.secrets);
+    adopt(session, spec);
+    const ProgressTicker ticker(session);
+    Plan plan(session, spec);
+    plan.bind();
+    const Node& source = plan.nodes().front();
+    result.schema = source.outputs.front().schema;
+    blaming(source.spec, [&] { result.found = pins_of(source); });
+    result.pinned = pinned_options(source, result.found);
+  });
+  return result;
+}
+
+}  // namespace weir::core
