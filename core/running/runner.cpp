@@ -32,7 +32,7 @@ Runner::~Runner() {
 void Runner::run() {
   open_destinations();
   try {
-    for (Node* source : turns_.sources()) {
+    for (Node* source : sources_in_order(plan_)) {
       stream(*source);
       turns_.end(*source);
     }

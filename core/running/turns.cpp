@@ -12,12 +12,23 @@ void collect_sources(Node& node, std::vector<bool>& seen, std::vector<Node*>& so
 
 }  // namespace
 
+std::vector<Node*> sources_in_order(Plan& plan) {
+  std::vector<bool> seen(plan.nodes().size());
+  std::vector<Node*> sources;
+  // Side inputs go first, so that an endless main input never waits for one.
+  for (const auto& node : plan.nodes()) {
+    for (const auto& edge : node.inputs) {
+      if (edge.side) collect_sources(*edge.from, seen, sources);
+    }
+  }
+  for (auto& node : plan.nodes()) {
+    if (!node.has_readers()) collect_sources(node, seen, sources);
+  }
+  return sources;
+}
+
 Turns::Turns(Plan& plan, Lane& lane, std::function<void(Node&)> finish)
-    : plan_(plan),
-      lane_(lane),
-      finish_(std::move(finish)),
-      steps_(plan.nodes().size()),
-      lines_(plan.edge_count()) {
+    : lane_(lane), finish_(std::move(finish)), steps_(plan.nodes().size()), lines_(plan.edge_count()) {
   std::map<std::string, Node*> last_in_store;
   for (Node* node : plan.destinations()) {
     if (node->terms.store.empty()) continue;
@@ -25,21 +36,6 @@ Turns::Turns(Plan& plan, Lane& lane, std::function<void(Node&)> finish)
     steps_[node->index].previous = previous;
     if (previous) steps_[previous->index].next = node;
   }
-}
-
-std::vector<Node*> Turns::sources() const {
-  std::vector<bool> seen(steps_.size());
-  std::vector<Node*> sources;
-  // Side inputs go first, so that an endless main input never waits for one.
-  for (const auto& node : plan_.nodes()) {
-    for (const auto& edge : node.inputs) {
-      if (edge.side) collect_sources(*edge.from, seen, sources);
-    }
-  }
-  for (auto& node : plan_.nodes()) {
-    if (!node.has_readers()) collect_sources(node, seen, sources);
-  }
-  return sources;
 }
 
 bool Turns::waits_for_store(const Node& node) const {

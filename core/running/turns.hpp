@@ -7,13 +7,13 @@
 
 namespace weir::core {
 
+/// The sources, in an order that makes few rows wait.
+std::vector<Node*> sources_in_order(Plan& plan);
+
 class Turns {
  public:
   /// `finish` is called once for each transform and destination, when all its inputs have ended.
   Turns(Plan& plan, Lane& lane, std::function<void(Node&)> finish);
-
-  /// The sources, in an order that makes few rows wait.
-  std::vector<Node*> sources() const;
 
   /// Whether rows can go straight along an edge.
   bool is_open(const Edge& edge) const;
@@ -47,7 +47,6 @@ class Turns {
   void advance(Node& node);
   void replay(Edge& edge);
 
-  Plan& plan_;
   Lane& lane_;
   std::function<void(Node&)> finish_;
   std::vector<Step> steps_;

@@ -2,6 +2,7 @@
 
 #include "blocks/cutter.hpp"
 #include "blocks/scan.hpp"
+#include "values/packed.hpp"
 
 namespace weir {
 namespace {
@@ -23,6 +24,8 @@ struct Progress {
   std::shared_ptr<File> holder;    // What `places` lie in: the file or the scratch copy. Null once closed.
   std::unique_ptr<Cutter> cutter;  // Null before the file is reached, and once it has ended.
   bool ended = false;
+  std::size_t first_number = 0;       // Of the first of `places`, which in a shard may be any block.
+  std::uint64_t converted_bytes = 0;  // Those that a plan has seen, and kept no copy of.
 };
 
 using Parse = std::function<void(const Block&, SourceOutput&)>;
@@ -62,6 +65,7 @@ struct Blocks::State {
   std::shared_ptr<File> scratch;
   std::uint64_t scratch_size = 0;
 
+  bool is_planning = false;
   std::size_t next_file = 0;  // Of the second pass.
   std::size_t next_place = 0;
 
@@ -92,6 +96,8 @@ struct Blocks::State {
     Place place{made.offset, block.bytes.size(), block.line, block.context};
     if (at.cutter->file()->can_seek()) {
       at.holder = at.cutter->file();
+    } else if (is_planning) {
+      at.converted_bytes += place.size;
     } else {
       const std::lock_guard lock(scratch_mutex);
       if (!scratch) scratch = std::make_shared<File>(services.scratch());
@@ -100,6 +106,17 @@ struct Blocks::State {
       at.holder = scratch;
     }
     at.places.push_back(place);
+  }
+
+  /// Gives false if the file can be read only from its start.
+  bool cut_to_end(std::size_t file) {
+    if (progress[file].ended) return progress[file].converted_bytes == 0;
+    if (!cutter(file).file()->can_seek()) return false;
+    while (auto made = cutter(file).next(std::nullopt, Cutter::WhenIdle::Wait)) {
+      remember(*made);
+      pool.give_back(std::move(made->storage));
+    }
+    return true;
   }
 
   std::unique_ptr<Split> read_again(std::size_t file, std::size_t number) {
@@ -114,8 +131,8 @@ struct Blocks::State {
       std::memset(cut.storage.data() + place.size, 0, Buffer::padding);
       cut.block.bytes = cut.storage.view();
     };
-    return std::make_unique<BlockSplit>(load, CutBlock{{file, number, place.line, {}, place.context}}, parse,
-                                        pool);
+    return std::make_unique<BlockSplit>(
+        load, CutBlock{{file, at.first_number + number, place.line, {}, place.context}}, parse, pool);
   }
 };
 
@@ -126,6 +143,51 @@ Blocks::Blocks(Services services, std::vector<InputFile> files,
                                      block_bytes)) {}
 
 Blocks::~Blocks() = default;
+
+// A part is the index of a file and then, unless it is all of that, a block's number and its place.
+void Blocks::take_part(const SourceSetup& setup) {
+  State& state = *state_;
+  state.is_planning = setup.plan() != nullptr;
+  if (!setup.share()) return;
+  for (auto& at : state.progress) at.ended = true;
+  for (const std::string_view part : setup.share()->parts) {
+    Unpacker in(part);
+    Progress& at = state.progress[in.index(state.files.size())];
+    at.ended = !in.rest().empty();
+    if (!at.ended) continue;
+    at.first_number = in.number<std::size_t>() - at.places.size();
+    at.places.push_back({in.number(), in.number<std::size_t>(), in.number(), in.number()});
+  }
+}
+
+void Blocks::add_parts(const PlanOutput& plan) {
+  State& state = *state_;
+  std::uint64_t total = 0;
+  for (const auto& file : state.files) total += file.length.value_or(0);
+  // A file this small can't unbalance the shards by much, so it isn't worth a pass just to cut it.
+  const std::uint64_t small = plan.shards() == 1 ? total : total / plan.shards() / 8;
+  for (std::size_t file = 0; file < state.files.size(); ++file) {
+    Progress& at = state.progress[file];
+    const std::uint64_t length = state.files[file].length.value_or(0);
+    if ((at.ended || length > small) && state.cut_to_end(file)) {
+      for (std::size_t number = 0; number < at.places.size(); ++number) {
+        const auto [offset, size, line, context] = at.places[number];
+        plan.add_part(Packer()
+                          .number(file)
+                          .number(number)
+                          .number(offset)
+                          .number(size)
+                          .number(line)
+                          .number(context)
+                          .view(),
+                      size);
+      }
+    } else {
+      plan.add_part(Packer().number(file).view(), at.ended ? at.converted_bytes : length);
+    }
+    at = {.ended = true};
+  }
+}
 
 void Blocks::scan(std::optional<std::uint64_t> sample,
                   const std::function<void(std::size_t worker, const Block&)>& visit) {

@@ -6,6 +6,9 @@
 // The first pass remembers where each block lies. The second reads those again, from the file or, for a pipe
 // or a converted stream, from a scratch copy, so nothing is inflated twice. Where the first pass took only a
 // sample, the second goes on cutting from there.
+//
+// In a job in shards the plan makes the first pass, and the shards the second. Each block is a part, but a
+// converted stream can be read only from its start, so all of it is one.
 #pragma once
 
 #include <functional>
@@ -64,6 +67,11 @@ class Blocks {
          std::function<std::unique_ptr<Framer>(std::size_t)> make_framer,
          std::function<void(const Block&, SourceOutput&)> parse, std::size_t block_bytes = usual_block_bytes);
   ~Blocks();
+
+  /// For a source that says shards(); call it first. In a shard, it takes the place of the first pass.
+  void take_part(const SourceSetup& setup);
+  /// In a plan, after the first pass. Cuts on from a sample where the shards need that.
+  void add_parts(const PlanOutput& plan);
 
   /// The first pass, over every record or the first `sample`; an endless input's sample also ends where it
   /// falls idle. Blocks come in no order, on several threads: `worker` is below Services::threads(), and

@@ -28,6 +28,7 @@ class TextReader {
 
   const Type& type() const { return type_; }
   const Form& form() const { return form_; }
+  bool is_declared() const { return declared_; }
 
   /// Appends a value or a null; or appends nothing, and gives the reason as a bad row. Needs no padding.
   std::optional<Error> append(Builder& builder, TextCell cell) const;

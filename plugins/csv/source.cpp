@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "csv/findings.hpp"
 #include "csv/framer.hpp"
 
 namespace weir::csv {
@@ -29,6 +30,7 @@ Description CsvSource::describe() {
       "in the files. A type is inferred only if no value changes.");
   description.uses_files()
       .reads_text()
+      .shards()
       .extensions({".csv", ".tsv"})
       .optional<std::string>(
           "delimiter", "One character, or tab. By default, whichever of , ; tab and | the header holds.")
@@ -68,6 +70,12 @@ CsvSource::CsvSource(const Options& options, SourceSetup& setup)
                 layout_, files_[file], [this, file](Preamble preamble) { found(file, std::move(preamble)); });
           },
           [this](const Block& block, SourceOutput& out) { parse(block, out); }) {
+  blocks_.take_part(setup);
+  if (const Share* share = setup.share()) {
+    columns_.add(names_of(share->schema));
+    parser_.emplace(spelling_, unpack_findings(*share, files_, layouts_));
+    return;
+  }
   const auto workers = scan(types_.infers() ? types_.sample(files_) : 1);
   if (sampled_) read_remaining_headers();
   match_columns();
@@ -80,7 +88,11 @@ CsvSource::CsvSource(const Options& options, SourceSetup& setup)
   for (std::size_t i = 0; i < profiles.size(); ++i) columns.push_back({columns_.names()[i], &profiles[i]});
   auto typed = choose_types(columns, setup, !sampled_);
   for (std::size_t i = 0; i < typed.size(); ++i) setup.add_column(columns[i].name, typed[i].type());
-  parser_.emplace(spelling_, std::move(typed));
+  parser_.emplace(spelling_, typed);
+  if (const PlanOutput* plan = setup.plan()) {
+    blocks_.add_parts(*plan);
+    plan->set_findings(pack_findings(typed, layouts_));
+  }
 }
 
 CsvSource::~CsvSource() {
@@ -192,7 +204,9 @@ void CsvSource::note_empty_rows() const {
 
 void CsvSource::found(std::size_t file, Preamble preamble) {
   FileLayout layout{files_[file].path, std::move(preamble), {}};
-  if (parser_) {  // The sample ended before this file, and the schema is fixed.
+  if (const auto& known = layouts_[file]; known && known->preamble.names == layout.preamble.names) {
+    layout.columns = known->columns;
+  } else if (parser_) {  // The sample ended before this file, and the schema is fixed.
     layout.columns = columns_.find(layout.preamble.names);
     const auto unknown = std::find(layout.columns.begin(), layout.columns.end(), ColumnSet::absent);
     if (unknown != layout.columns.end()) {

@@ -1,5 +1,7 @@
 #include "files/file_list.hpp"
 
+#include "values/packed.hpp"
+
 namespace weir::files {
 namespace {
 
@@ -52,11 +54,20 @@ Description FileList::describe() {
              "The columns are `path`, `size` (bytes on disk; null for a pipe) and `modified`. No file is "
              "opened: `read_file` does that.")
       .example(R"({"path": "invoices/*.xml"})")
-      .uses_files();
+      .uses_files()
+      .shards();
 }
 
 FileList::FileList(const Options& /*options*/, SourceSetup& setup) : files_(setup.files()) {
   setup.set_schema({{"path", Kind::Text}, {"size", Kind::Int}, {"modified", Kind::TimestampTz}});
+  if (const PlanOutput* plan = setup.plan()) {
+    for (std::size_t i = 0; i < files_.size(); ++i)
+      plan->add_part(Packer().number(i).view(), files_[i].length.value_or(0));
+  }
+  if (const Share* share = setup.share()) {
+    offered_ = Unpacker(share->parts.front()).index(files_.size());
+    files_.resize(offered_ + share->parts.size());
+  }
 }
 
 std::unique_ptr<Split> FileList::next_split() {

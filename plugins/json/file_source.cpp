@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "inference/type_options.hpp"
+#include "values/packed.hpp"
 
 namespace weir::json {
 namespace {
@@ -31,7 +32,8 @@ Description with_shared_options(Description description) {
           "The name of a json column that collects the keys that the schema lacks. Without "
           "it, a record with such a key is a bad row.")
       .uses_files()
-      .reads_text();
+      .reads_text()
+      .shards();
 }
 
 }  // namespace
@@ -90,8 +92,38 @@ FileSource::FileSource(const Options& options, SourceSetup& setup, std::unique_p
           services_, files_, [this](std::size_t) { return layout_->make_framer(); },
           [this](const Block& block, SourceOutput& out) { read(block, out); }),
       well_formed_(files_.size()),
-      columns_(infer(options)) {
+      columns_(find_columns(options, setup)) {
   setup.set_schema(columns_.schema());
+}
+
+Columns FileSource::find_columns(const Options& options, const SourceSetup& setup) {
+  blocks_.take_part(setup);
+  if (const Share* share = setup.share()) return unpack_findings(options, *share);
+  Columns columns = infer(options);
+  if (const PlanOutput* plan = setup.plan()) {
+    plan->set_findings(pack_findings(columns));
+    blocks_.add_parts(*plan);
+  }
+  return columns;
+}
+
+std::string FileSource::pack_findings(const Columns& columns) const {
+  const auto has_no_fault = [](const auto& marks) { return std::ranges::count(marks, false) == 0; };
+  Packer out;
+  out.number(blocks_.scanned_all() && std::ranges::all_of(well_formed_, has_no_fault))
+      .number(noted_repeat_.test());
+  for (const bool is_declared : columns.declared) out.number(is_declared);
+  return std::string(out.view());
+}
+
+Columns FileSource::unpack_findings(const Options& options, const Share& share) {
+  Unpacker in(share.findings);
+  all_well_formed_ = in.number<bool>();
+  if (in.number<bool>()) noted_repeat_.test_and_set();
+  Columns columns{share.schema, {}, options.find<std::string>("extra")};
+  if (columns.extra) columns.keyed.pop_back();
+  while (columns.declared.size() < columns.keyed.size()) columns.declared.push_back(in.number<bool>());
+  return columns;
 }
 
 Columns FileSource::infer(const Options& options) {
@@ -134,7 +166,7 @@ void FileSource::start(const Needs& needs) { reader_.emplace(columns_, needs, se
 void FileSource::read(const Block& block, SourceOutput& out) {
   const auto& marks = well_formed_[block.file];
   const RecordReader::Origin origin{files_[block.file].path, Unit::Line,
-                                    block.number < marks.size() && marks[block.number],
+                                    all_well_formed_ || (block.number < marks.size() && marks[block.number]),
                                     layout_->hint_for_malformed()};
   if (const auto repeated = reader_->read(layout_->records_of(block), origin, out)) {
     note_repeat(block.file, *repeated);

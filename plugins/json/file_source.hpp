@@ -20,7 +20,10 @@ class FileSource : public Source {
   FileSource(const Options& options, SourceSetup& setup, std::unique_ptr<Layout> layout);
 
  private:
+  Columns find_columns(const Options& options, const SourceSetup& setup);
   Columns infer(const Options& options);
+  std::string pack_findings(const Columns& columns) const;
+  Columns unpack_findings(const Options& options, const Share& share);
   void read(const Block& block, SourceOutput& out);
   void note_repeat(std::size_t file, const RepeatedKey& repeated);
 
@@ -31,6 +34,7 @@ class FileSource : public Source {
   /// For each block of each file that inference saw, whether every record is JSON. The second pass needn't
   /// check again the values that it skips there.
   std::vector<std::vector<bool>> well_formed_;
+  bool all_well_formed_ = false;  // In a shard, in place of that.
   std::atomic_flag noted_repeat_;
   Columns columns_;
   std::optional<RecordReader> reader_;

@@ -44,6 +44,7 @@ Description RowsSource::describe() {
   return Description("rows",
                      "Rows written in the job itself, such as a small table for a lookup.\n"
                      "Their types are inferred as for JSON.")
+      .shards()
       .option<JsonText>("rows", "A list of objects, one for each row.")
       .optional<TextMap>("types", R"(Types for some of the columns, as {"since": "date"}.)")
       .example(R"({"rows": [{"code": "SE", "country": "Sweden"}, {"code": "MX", "country": "Mexico"}]})");
@@ -64,6 +65,7 @@ RowsSource::RowsSource(const Options& options, SourceSetup& setup)
   }
   columns_ = inference.columns(true, services_);
   setup.set_schema(columns_.schema());
+  if (const PlanOutput* plan = setup.plan()) plan->add_part("", text_.size());
 }
 
 void RowsSource::start(const Needs& needs) { reader_.emplace(columns_, needs, services_.chunk_rows()); }

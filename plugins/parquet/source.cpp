@@ -4,6 +4,7 @@
 
 #include "parquet/row_group.hpp"
 #include "values/convert.hpp"
+#include "values/packed.hpp"
 
 namespace weir::pq {
 namespace {
@@ -57,15 +58,43 @@ Description ParquetSource::describe() {
              "Row groups are read in parallel, and only the columns that the job uses. A type that fits "
              "none of weir's, such as a UUID or nanoseconds, becomes exact text; a map is a list of structs.")
       .uses_files()
+      .shards()
       .extensions({".parquet"})
       .example(R"({"path": "orders/*.parquet"})");
 }
 
 ParquetSource::ParquetSource(const Options& /*options*/, SourceSetup& setup)
     : services_(setup.services()), files_(setup.files()), kept_(files_.size()) {
-  merge_schemas();
+  setup.share() ? resume(*setup.share()) : merge_schemas();
   setup.set_schema(schema_);
   needs_ = needs_of(schema_, Use::Used);
+  if (setup.plan()) add_parts(*setup.plan());
+}
+
+void ParquetSource::add_parts(const PlanOutput& plan) {
+  plan.set_findings(Packer().number(int96_as_nanos_).view());
+  while (open_next_file()) {
+    services_.stop_if_cancelled();
+    const InputParquet& input = current_->input;
+    const std::size_t file = next_file_ - 1;
+    double rows = 0;
+    for (int group = 0; group < input.row_groups(); ++group)
+      rows += static_cast<double>(input.rows_in(group));
+    const double row_bytes = static_cast<double>(files_[file].length.value_or(0)) / std::max(rows, 1.0);
+    for (int group = 0; group < input.row_groups(); ++group) {
+      plan.add_part(Packer().number(file).number(group).view(),
+                    static_cast<std::uint64_t>(row_bytes * static_cast<double>(input.rows_in(group))));
+    }
+  }
+}
+
+void ParquetSource::resume(const Share& share) {
+  schema_ = share.schema;
+  int96_as_nanos_ = Unpacker(share.findings).number<bool>();
+  Unpacker first(share.parts.front());
+  next_file_ = first.index(files_.size());
+  groups_to_skip_ = first.number<int>();
+  groups_left_ = share.parts.size();
 }
 
 std::shared_ptr<InputStream> ParquetSource::open(std::size_t file) {
@@ -104,12 +133,15 @@ bool ParquetSource::open_next_file() {
         std::make_shared<OpenFile>(OpenFile{std::move(input), std::move(selection), std::move(targets)});
     next_group_ = 0;
     next_record_ = 1;
+    for (; groups_to_skip_ > 0; --groups_to_skip_) next_record_ += current_->input.rows_in(next_group_++);
     return true;
   }
   return false;
 }
 
 std::unique_ptr<Split> ParquetSource::next_split() {
+  if (groups_left_ == 0) return nullptr;
+  --groups_left_;
   while (!current_ || next_group_ == current_->input.row_groups()) {
     if (!open_next_file()) return nullptr;
   }

@@ -21,6 +21,8 @@ class ParquetSource : public Source {
  private:
   std::shared_ptr<InputStream> open(std::size_t file);
   void merge_schemas();
+  void add_parts(const PlanOutput& plan);
+  void resume(const Share& share);
   bool open_next_file();
 
   Services services_;
@@ -34,6 +36,9 @@ class ParquetSource : public Source {
   std::shared_ptr<const OpenFile> current_;
   int next_group_ = 0;
   std::uint64_t next_record_ = 1;
+  // In a shard: the row groups before its own in its first file, and how many are its own.
+  int groups_to_skip_ = 0;
+  std::size_t groups_left_ = SIZE_MAX;
 };
 
 }  // namespace weir::pq

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "postgres/fit.hpp"
+#include "postgres/plan_records.hpp"
 #include "postgres/upsert.hpp"
 #include "tables/columns.hpp"
 #include "tables/names.hpp"
@@ -27,6 +28,7 @@ Description PostgresDestination::describe() {
                                 "The table, as `name` or `schema.name`. It is created if missing.");
   return description.schemes({"postgres", "postgresql"})
       .has_effects()
+      .shards()
       .example(
           R"({"url": "postgresql://localhost/shop", "table": "orders", "mode": "upsert", "key": ["id"]})");
 }
@@ -51,10 +53,18 @@ PostgresDestination::PostgresDestination(const Options& options, DestinationSetu
   if (options_.add_columns) may_shut_out_readers(address_, services_) = true;
 }
 
-void PostgresDestination::open() {
-  session_ = &Session::join(address_, services_);
+Client PostgresDestination::begin() {
+  if (!session_) session_ = &Session::join(address_, services_);
   session_->connection().begin(services_);
-  const Client client = session_->connection().client(services_);
+  return session_->connection().client(services_);
+}
+
+bool PostgresDestination::record(const std::string& plan, const std::string& step) {
+  return !add_plan_record(begin(), plan, step);
+}
+
+void PostgresDestination::open() {
+  const Client client = begin();
   // An input of no bytes has no columns to make a table of.
   if (input_.empty() && !Catalog(client).find(TableName::parse(options_.table))) return;
   target_ = open_target(client, options_, stored_, key_);

@@ -14,6 +14,7 @@ class PostgresDestination : public Destination {
 
   PostgresDestination(const Options& options, DestinationSetup& setup);
 
+  bool record(const std::string& plan, const std::string& step) override;
   void open() override;
   Chunk encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const override;
   void write(const Chunk& piece, BadRows& bad) override;
@@ -24,6 +25,7 @@ class PostgresDestination : public Destination {
   void abort() override;
 
  private:
+  Client begin();
   Routes routes(const Client& client);
   void check_written(const Client& client);
 

@@ -71,6 +71,7 @@ std::string TableInfo::sql() const { return "main." + tables::sql_name(name); }
 TableNames::TableNames(Connection& connection) {
   Statement found = connection.prepare(
       "SELECT name, type = 'view' FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow' "
+      "AND name <> '_weir_commits' "
       "AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_weir_*' ORDER BY name");
   while (found.step()) {
     with_views.push_back(found.text(0));

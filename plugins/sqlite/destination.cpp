@@ -12,6 +12,7 @@ Description SqliteDestination::describe() {
   tables::TableOptions::declare(description, "The table to write. It is created if missing.");
   return description.extensions({".db", ".sqlite", ".sqlite3"})
       .has_effects()
+      .shards()
       .example(R"({"path": "shop.db", "table": "orders", "mode": "upsert", "key": ["id"]})");
 }
 

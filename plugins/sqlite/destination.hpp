@@ -17,6 +17,9 @@ class SqliteDestination final : public Destination {
   SqliteDestination& operator=(const SqliteDestination&) = delete;
   ~SqliteDestination() override { store_.close(); }
 
+  bool record(const std::string& plan, const std::string& step) override {
+    return store_.keep({plan, step}, services_);
+  }
   void open() override { store_.open(services_); }
   Chunk encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const override;
   void write(const Chunk& piece, BadRows& bad) override;

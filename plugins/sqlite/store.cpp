@@ -66,6 +66,13 @@ void Store::open(Services services) {
   if (any_index()) connection_->execute("PRAGMA cache_size = -24576");  // In KiB.
 }
 
+bool Store::keep(PlanRecord record, Services services) {
+  open(services);
+  if (record.is_in(*connection_)) return true;
+  to_record_.push_back(std::move(record));
+  return false;
+}
+
 void Store::define() {
   nested_ = connection_->in_transaction();
   connection_->execute(nested_ ? "SAVEPOINT weir" : "BEGIN IMMEDIATE");
@@ -81,6 +88,7 @@ void Store::begin() {
 
 void Store::prepare() {
   if (state_ != State::Writing) return;
+  for (const auto& record : std::exchange(to_record_, {})) record.add_to(*connection_);
   for (const auto& target : targets_) {
     if (to_replace_.empty() || target.options().mode != tables::Mode::Replace) continue;
     const auto table = TableInfo::find(*connection_, target.options().table);

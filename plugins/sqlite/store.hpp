@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "sqlite/plan_records.hpp"
 #include "sqlite/target.hpp"
 
 namespace weir::sqlite {
@@ -25,6 +26,8 @@ class Store {
 
   /// Connects, and works out how every target's rows will be stored, without changing the database.
   void open(Services services);
+  /// Gives whether the database has the record. If not, it is added in the next transaction.
+  bool keep(PlanRecord record, Services services);
   /// Starts a transaction unless one is under way. The first one empties the tables to be replaced.
   void begin();
 
@@ -52,6 +55,7 @@ class Store {
   std::optional<Connection> connection_;
   std::deque<Target> targets_;
   TextList to_replace_;  // Until the first commit.
+  std::vector<PlanRecord> to_record_;
   State state_ = State::Idle;
   bool nested_ = false;  // The transaction is a savepoint in the lender's.
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "inference/reader_bytes.hpp"
 #include "inference/typing.hpp"
 
 namespace weir::xml {
@@ -136,6 +137,11 @@ std::vector<Draft> column_drafts(const Survey& survey, const TypeOptions& types,
   return drafts;
 }
 
+void unpack_readers(Unpacker& in, Slot& slot) {
+  if (slot.reader) slot.reader = unpack_reader(in, slot.path, slot.reader->type());
+  for (auto& field : slot.fields) unpack_readers(in, field);
+}
+
 }  // namespace
 
 Field Slot::field() const {
@@ -162,6 +168,18 @@ Slot choose_slots(const Survey& survey, const TypeOptions& types, const SourceSe
   Chooser chooser(setup);
   chooser.make_struct(record, column_drafts(survey, types, setup.services()));
   chooser.type_values(survey.saw_everything);
+  return record;
+}
+
+void pack_slots(Packer& out, const Slot& record) {
+  if (record.reader) pack_reader(out, *record.reader);
+  for (const auto& field : record.fields) pack_slots(out, field);
+}
+
+Slot unpack_slots(Unpacker in, const SourceSetup& setup) {
+  Slot record;
+  Chooser(setup).make_struct(record, declared_drafts(Type::structure(setup.schema()), nullptr));
+  unpack_readers(in, record);
   return record;
 }
 

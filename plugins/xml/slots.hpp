@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inference/text_reader.hpp"
+#include "values/packed.hpp"
 #include "xml/survey.hpp"
 
 namespace weir::xml {
@@ -31,5 +32,9 @@ struct Slot {
 
 /// The record as a struct, whose fields are the columns. Notes what the user should know of their types.
 Slot choose_slots(const Survey& survey, const TypeOptions& types, const SourceSetup& setup);
+
+/// What a plan keeps of the record besides its schema, and the record made again from the two.
+void pack_slots(Packer& out, const Slot& record);
+Slot unpack_slots(Unpacker in, const SourceSetup& setup);
 
 }  // namespace weir::xml

@@ -67,7 +67,8 @@ Description XmlSource::describe() {
       .example(R"({"path": "invoices/*.xml", "record": "invoice"})")
       .extensions({".xml"})
       .uses_files()
-      .reads_text();
+      .reads_text()
+      .shards();
   TypeOptions::declare(description);
   Spelling::declare(description);
   return description;
@@ -81,12 +82,30 @@ void XmlSource::check(const Options& options, Services /*services*/) {
 
 XmlSource::XmlSource(const Options& options, SourceSetup& setup)
     : spelling_(options), inputs_(setup.services(), setup.files(), rules_of(options)) {
+  if (const Share* share = setup.share()) {
+    record_ = unpack_slots(Unpacker(share->findings), setup);
+    next_file_ = Unpacker(share->parts.front()).index(end_file_);
+    end_file_ = next_file_ + share->parts.size();
+  } else {
+    infer(options, setup);
+  }
+  record_type_ = Type::structure(setup.schema());
+}
+
+void XmlSource::infer(const Options& options, SourceSetup& setup) {
   const TypeOptions types(options);
   const Survey found =
       survey(inputs_, options.find<std::string>("record"), types, spelling_, setup.services());
   record_ = choose_slots(found, types, setup);
   setup.set_schema(record_.schema());
-  record_type_ = Type::structure(setup.schema());
+  const PlanOutput* plan = setup.plan();
+  if (!plan) return;
+  Packer findings;
+  pack_slots(findings, record_);
+  plan->set_findings(findings.view());
+  // What any byte of a document means depends on all those before it, so a file is one part.
+  for (std::size_t file = 0; file < end_file_; ++file)
+    plan->add_part(Packer().number(file).view(), inputs_.files()[file].length.value_or(0));
 }
 
 std::unique_ptr<Split> XmlSource::next_split() {
@@ -97,7 +116,7 @@ std::unique_ptr<Split> XmlSource::next_split() {
         return std::make_unique<RecordsSplit>(*this, next_file_ - 1, std::move(records));
     }
     large_file_.reset();
-    if (next_file_ == inputs_.files().size()) return nullptr;
+    if (next_file_ == end_file_) return nullptr;
     const std::size_t file = next_file_++;
     if (inputs_.files()[file].length.value_or(UINT64_MAX) <= small_file_bytes) {
       return std::make_unique<FileSplit>(*this, file);

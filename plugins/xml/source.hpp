@@ -23,6 +23,7 @@ class XmlSource final : public Source {
   class FileSplit;
   class RecordsSplit;
 
+  void infer(const Options& options, SourceSetup& setup);
   void convert(std::size_t file, const Records& records, SourceOutput& out) const;
 
   Spelling spelling_;
@@ -30,6 +31,7 @@ class XmlSource final : public Source {
   Slot record_;
   Type record_type_;
   std::size_t next_file_ = 0;
+  std::size_t end_file_ = inputs_.files().size();
   std::unique_ptr<Reader> large_file_;  // The one before `next_file_`, while it has more.
 };
 

@@ -13,5 +13,8 @@ Command schema_command();
 Command graph_command();
 Command plugins_command();
 Command plugin_new_command();
+Command plan_command();
+Command shard_command();
+Command commit_command();
 
 }  // namespace weir::app

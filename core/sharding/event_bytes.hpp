@@ -1,0 +1,57 @@
+// A run's events as bytes, for another process with the same plan.
+//
+// Each starts with a letter, and goes on in the numbers and texts of values/packed.hpp:
+//
+//   E  ChunkEnd
+//   T  Tally     step, rows in, rows out
+//   D  Delivery  edge, chunk (running/chunk_bytes.hpp), origins
+//   C  Encoded   step, encoded chunk, each row's cost, origins
+//   B  BadRow    step, message, hint, option, column, file, position, whether the record is JSON, the record
+//
+// A file is 0 for none, or 1 plus its source's step, its name and whether it counts records. Origins are a
+// file and, if there is one, how far each row's position is from that of the row before.
+#pragma once
+
+#include "planning/plan.hpp"
+#include "running/event.hpp"
+#include "sharding/frame_file.hpp"
+#include "values/packed.hpp"
+
+namespace weir::core {
+
+/// Writes events to a file, in frames that can each be read alone.
+class EventWriter {
+ public:
+  EventWriter(const FramePath& where, const Secrets& secrets) : file_(where), secrets_(secrets) {}
+
+  /// Takes any event but a Failure or SourceRows. An Encoded loses its rows' own columns.
+  void write(const Event& event);
+  /// Ends a frame, and gives the later ones this tag.
+  void start(std::size_t tag);
+  void publish(std::string_view summary, Draft::IfThere if_there = Draft::IfThere::Replace);
+
+ private:
+  FrameWriter file_;
+  const Secrets& secrets_;
+  Packer frame_;
+  std::size_t tag_ = 0;
+};
+
+/// Any thread may use one.
+class EventReader {
+ public:
+  explicit EventReader(Plan& plan);
+
+  Event read(Unpacker& in, OriginFiles& files) const;
+
+ private:
+  Node& node(Unpacker& in) const { return plan_.nodes()[in.index(plan_.nodes().size())]; }
+  Encoded read_encoded(Unpacker& in, OriginFiles& files) const;
+  BadRow read_bad_row(Unpacker& in, OriginFiles& files) const;
+
+  Plan& plan_;
+  std::vector<Edge*> edges_;
+  std::vector<Schema> encoded_;  // For each step, as it was bound.
+};
+
+}  // namespace weir::core

@@ -1,0 +1,99 @@
+#include "sharding/no_secrets.hpp"
+
+#include "sharding/manifest.hpp"
+
+namespace weir::core {
+namespace {
+
+/// Finds what a job's strings hold apart from what each process reads from its environment.
+class SecretFinder {
+ public:
+  SecretFinder(const Job& job, const std::map<std::string, std::string>& params, Problems& problems)
+      : declared_(job.contents().root.find("params")), params_(params), problems_(problems) {}
+
+  void check(const Setting& value, bool is_secret, const std::string& subject) {
+    for (const auto& item : value.items) check(item, is_secret, subject);
+    bool uses_environment = false;
+    const std::string kept = written_part(value.text, true, uses_environment);
+    if (has_password(kept) || (is_secret && !kept.empty() && !uses_environment)) refuse(value.place, subject);
+  }
+
+  /// A URL may have been left in a comment.
+  void check_lines(std::string_view text) {
+    for (std::uint32_t number = 1; !text.empty(); ++number) {
+      const std::string_view line = text.substr(0, text.find('\n'));
+      bool ignored = false;
+      if (line.find("://") != std::string_view::npos && has_password(written_part(line, false, ignored)))
+        refuse({number, 1}, {});
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+  }
+
+  void check_given() {
+    for (const auto& [name, value] : params_) {
+      if (has_password(value)) refuse({}, "the parameter " + quote(name));
+    }
+  }
+
+  bool found_any() const { return found_any_; }
+
+ private:
+  /// `text` without its ${...}, or with the values of those that are parameters.
+  std::string written_part(std::string_view text, bool with_params, bool& uses_environment) const {
+    std::string kept;
+    for (std::size_t open = text.find("${"); open != std::string_view::npos; open = text.find("${")) {
+      const std::size_t close = text.find('}', open);
+      const bool is_literal = close == std::string_view::npos || text.substr(0, open).ends_with('$');
+      kept += text.substr(0, is_literal ? open + 2 : open);
+      if (!is_literal) {
+        const std::string name(text.substr(open + 2, close - open - 2));
+        uses_environment |= name.starts_with("env.");
+        if (with_params) kept += value_of(name, uses_environment);
+      }
+      text.remove_prefix(is_literal ? open + 2 : close + 1);
+    }
+    return kept.append(text);
+  }
+
+  std::string value_of(const std::string& param, bool& uses_environment) const {
+    if (const auto given = params_.find(param); given != params_.end()) return given->second;
+    const Setting* fallback = declared_ ? declared_->find(param) : nullptr;
+    if (!fallback) return {};
+    return written_part(fallback->items.empty() ? fallback->text : fallback->to_json(), false,
+                        uses_environment);
+  }
+
+  void refuse(Place place, const std::string& subject) {
+    found_any_ = true;
+    problems_.add(
+        mistake("this secret would be written in the plan's folder")
+            .with_hint("write it in the job as ${env.NAME}, and set that variable on every machine"),
+        place, subject);
+  }
+
+  const Setting* declared_;
+  const std::map<std::string, std::string>& params_;
+  Problems& problems_;
+  bool found_any_ = false;
+};
+
+}  // namespace
+
+void check_no_secrets(const Job& job, const JobSpec& spec, const std::map<std::string, std::string>& params,
+                      Problems& problems) {
+  SecretFinder finder(job, params, problems);
+  for_each_usage(spec, [&](const Usage& usage) {
+    for (const auto& entry : usage.written.items) {
+      const OptionInfo* option = usage.info.option(entry.key);
+      if (option && !option->is(WEIR_OPTION_CODE))
+        finder.check(entry, option->is(WEIR_OPTION_SECRET), usage.subject);
+    }
+  });
+  // Those that no option uses would be written too.
+  if (finder.found_any()) return;
+  finder.check_given();
+  if (const Setting* defaults = job.contents().root.find("params")) finder.check(*defaults, false, {});
+  if (!finder.found_any()) finder.check_lines(job.contents().text);
+}
+
+}  // namespace weir::core
