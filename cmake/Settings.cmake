@@ -25,6 +25,10 @@ if(WEIR_SANITIZE)
   add_link_options(-fsanitize=${WEIR_SANITIZE})
 endif()
 
+if(WIN32)
+  include(${CMAKE_CURRENT_LIST_DIR}/windows/Settings.cmake)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)

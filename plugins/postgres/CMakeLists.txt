@@ -1,3 +1,7 @@
+if(WIN32)
+  return()  # See docs/windows.md.
+endif()
+
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq)
 
 weir_bundled_plugin(postgres

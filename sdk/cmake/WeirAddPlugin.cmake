@@ -8,6 +8,9 @@ function(weir_add_plugin name)
   if(UNIX AND NOT APPLE)
     # Hidden visibility alone still exports some of the standard library's symbols.
     target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  elseif(MINGW)
+    # So that the one file is enough, with no DLL of the compiler's beside it.
+    target_link_options(${name} PRIVATE -static)
   endif()
 endfunction()
 
@@ -16,7 +19,7 @@ endfunction()
 function(weir_add_plugin_test plugin)
   add_executable(${plugin}_test ${ARGN})
   add_dependencies(${plugin}_test ${plugin})
-  target_link_libraries(${plugin}_test PRIVATE weir::sdk ${CMAKE_DL_LIBS})
+  target_link_libraries(${plugin}_test PRIVATE weir::sdk ${CMAKE_DL_LIBS} $<$<BOOL:${MINGW}>:-static>)
   target_compile_definitions(${plugin}_test PRIVATE WEIR_PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
   add_test(NAME ${plugin} COMMAND ${plugin}_test)
 endfunction()

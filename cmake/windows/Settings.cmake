@@ -1,0 +1,21 @@
+# What a build for Windows adds to ../Settings.cmake.
+enable_language(RC)
+
+add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN XML_STATIC)
+add_link_options(-static)
+set(ZLIB_USE_STATIC_LIBS ON)
+set(Boost_USE_STATIC_LIBS ON)
+set(Boost_NO_WARN_NEW_VERSIONS ON)
+add_library(Boost::container INTERFACE IMPORTED)  # FindBoost has Boost.JSON link it, but its headers are enough.
+
+# Every program gets the manifest. Its code page makes UTF-8 of the narrow strings that a plugin gives to fopen().
+add_library(weir_manifest OBJECT ${CMAKE_CURRENT_LIST_DIR}/manifest.rc)
+target_include_directories(weir_manifest PRIVATE ${CMAKE_CURRENT_LIST_DIR})
+set_target_properties(weir_manifest PROPERTIES COMPILE_OPTIONS "")
+link_libraries($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:weir_manifest>>)
+
+if(WEIR_WINDOWS_PREFIX)
+  file(GLOB weir_dlls ${WEIR_WINDOWS_PREFIX}/bin/*.dll)
+  file(COPY ${weir_dlls} DESTINATION ${WEIR_BIN_DIR})
+  install(FILES ${weir_dlls} TYPE BIN)
+endif()

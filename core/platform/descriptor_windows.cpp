@@ -1,0 +1,278 @@
+// A Descriptor's number is a HANDLE here, of which Windows promises that only 32 bits matter.
+#include <fmt/core.h>
+
+#include <future>
+#include <random>
+#include <thread>
+#include <vector>
+#include <weir/error.hpp>
+
+#include "native/win32.hpp"
+#include "platform/descriptor.hpp"
+
+namespace weir::core {
+namespace {
+
+using namespace std::chrono_literals;
+using native::Handle;
+
+HANDLE handle(int number) { return LongToHandle(number); }
+int number_of(Handle file) { return file ? HandleToLong(file.release()) : -1; }
+
+Handle standard(DWORD which) {
+  HANDLE stream = GetStdHandle(which);
+  HANDLE copy = nullptr;
+  // To DuplicateHandle(), this value would mean the process itself.
+  if (stream == INVALID_HANDLE_VALUE) stream = nullptr;
+  DuplicateHandle(GetCurrentProcess(), stream, GetCurrentProcess(), &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
+  return native::own(copy);
+}
+
+Handle reopen(int number, DWORD access) {
+  return native::own(ReOpenFile(handle(number), access, native::share_all, FILE_FLAG_BACKUP_SEMANTICS));
+}
+
+std::uint64_t joined(DWORD high, DWORD low) { return std::uint64_t{high} << 32U | low; }
+
+std::optional<FileFacts> facts_of(HANDLE file) {
+  if (GetFileType(file) != FILE_TYPE_DISK) return FileFacts();
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!GetFileInformationByHandle(file, &info)) return std::nullopt;
+  constexpr std::int64_t ticks_to_1970 = 116'444'736'000'000'000;  // Of 100 ns, from 1601.
+  const std::uint64_t ticks = joined(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime);
+  const bool is_folder = (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  return FileFacts{!is_folder, is_folder, joined(info.nFileSizeHigh, info.nFileSizeLow),
+                   static_cast<std::int64_t>((ticks - ticks_to_1970) * 100),
+                   joined(info.nFileIndexHigh, info.nFileIndexLow)};
+}
+
+OVERLAPPED at(std::uint64_t offset) {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  return place;
+}
+
+DWORD portion(std::size_t count) { return static_cast<DWORD>(std::min<std::size_t>(count, 16U << 20U)); }
+
+struct Transfer {
+  DWORD count = 0;
+  DWORD error = ERROR_SUCCESS;
+};
+
+Transfer read_some(HANDLE file, char* bytes, std::size_t capacity) {
+  Transfer done;
+  // A console that Ctrl+C interrupts reports a success with no bytes, and only the last error tells.
+  SetLastError(ERROR_SUCCESS);
+  if (!ReadFile(file, bytes, portion(capacity), &done.count, nullptr) ||
+      GetLastError() == ERROR_OPERATION_ABORTED)
+    done.error = GetLastError();
+  return done;
+}
+
+Transfer write_some(HANDLE file, std::string_view bytes) {
+  Transfer done;
+  if (!WriteFile(file, bytes.data(), portion(bytes.size()), &done.count, nullptr))
+    done.error = GetLastError();
+  return done;
+}
+
+/// An inherited pipe can't be polled, so a call that may block on one is made by a thread and cancelled.
+Transfer cancel(HANDLE pipe, std::future<Transfer>& call) {
+  // The thread may not have made its call yet.
+  while (call.wait_for(1ms) != std::future_status::ready) CancelIoEx(pipe, nullptr);
+  return call.get();
+}
+
+Transfer read_pipe(HANDLE pipe, char* bytes, std::size_t capacity, std::chrono::milliseconds patience) {
+  if (DWORD ready = 0; PeekNamedPipe(pipe, nullptr, 0, nullptr, &ready, nullptr) && ready > 0)
+    return read_some(pipe, bytes, capacity);
+  auto call = std::async(std::launch::async, read_some, pipe, bytes, capacity);
+  call.wait_for(patience);
+  return cancel(pipe, call);
+}
+
+Transfer write_pipe(HANDLE pipe, std::string_view bytes, const WhileWaiting& waiting) {
+  auto call = std::async(std::launch::async, write_some, pipe, bytes);
+  try {
+    while (call.wait_for(50ms) != std::future_status::ready) waiting();
+  } catch (...) {
+    cancel(pipe, call);
+    throw;
+  }
+  return call.get();
+}
+
+}  // namespace
+
+std::optional<FileFacts> file_facts(const fs::path& path) {
+  // Merely opening a named pipe would use up its server's connection.
+  if (native::is_device(native::full_path(path))) return FileFacts();
+  const Handle file = native::open_existing(path, FILE_READ_ATTRIBUTES);
+  if (auto facts = file ? facts_of(file.get()) : std::nullopt) return facts;
+  const DWORD error = GetLastError();
+  for (const DWORD absent : {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND, ERROR_INVALID_NAME, ERROR_DIRECTORY,
+                             ERROR_FILENAME_EXCED_RANGE, ERROR_DELETE_PENDING}) {
+    if (error == absent) return std::nullopt;
+  }
+  throw failure("can't be reached: " + native::error_text(error)).in_file(path.string());
+}
+
+Descriptor::Descriptor(int number, std::string name, const char* doing)
+    : number_(number), name_(std::move(name)) {
+  if (number_ < 0) fail(doing);
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) CloseHandle(handle(number_));
+}
+
+void Descriptor::fail(const char* doing) const {
+  const DWORD error = GetLastError();
+  if (error == ERROR_NO_DATA || error == ERROR_BROKEN_PIPE || error == ERROR_PIPE_NOT_CONNECTED)
+    throw failure(std::string(closed_pipe_message)).in_file(name_);
+  const bool full = error == ERROR_DISK_FULL || error == ERROR_HANDLE_DISK_FULL;
+  throw failure(fmt::format("can't be {}: {}", doing, native::error_text(error)))
+      .in_file(name_)
+      .with_hint(full ? "make room on that disk; temporary files go where TMP says" : "");
+}
+
+Descriptor Descriptor::open(const fs::path& path) {
+  std::string name = path.string();
+  return {number_of(native::open_existing(path, GENERIC_READ)), std::move(name), "opened"};
+}
+
+Descriptor Descriptor::create(const fs::path& path, std::string name) {
+  return {number_of(native::own(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, native::share_all,
+                                            nullptr, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr))),
+          std::move(name), "created"};
+}
+
+Descriptor Descriptor::append(const fs::path& path, const WhileWaiting& waiting) {
+  std::string name = path.string();
+  while (true) {
+    const int number = number_of(native::open_existing(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES));
+    if (number >= 0 || GetLastError() != ERROR_PIPE_BUSY) return {number, std::move(name), "opened to write"};
+    waiting();
+    std::this_thread::sleep_for(20ms);
+  }
+}
+
+Descriptor Descriptor::scratch() {
+  const fs::path folder =
+      native::filled_by([](wchar_t* text, DWORD size) { return GetTempPathW(size, text); });
+  std::string name = "a temporary file in " + folder.string();
+  const fs::path path = folder / fmt::format("weir-{}-{:08x}", GetCurrentProcessId(), std::random_device()());
+  return {
+      number_of(native::own(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, CREATE_NEW,
+                                        FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr))),
+      std::move(name), "created"};
+}
+
+// A folder has no bytes to lock, but it can be opened to write by one alone.
+std::optional<Descriptor> Descriptor::lock_folder(const fs::path& folder) {
+  Handle held = native::open_existing(folder, FILE_ADD_SUBDIRECTORY, FILE_SHARE_READ | FILE_SHARE_DELETE);
+  if (!held) return std::nullopt;
+  return Descriptor(number_of(std::move(held)), folder.string(), "locked");
+}
+
+Descriptor Descriptor::standard_input() {
+  std::string name = "standard input";
+  return {number_of(standard(STD_INPUT_HANDLE)), std::move(name), "opened"};
+}
+
+Descriptor Descriptor::standard_output() {
+  std::string name = "standard output";
+  return {number_of(standard(STD_OUTPUT_HANDLE)), std::move(name), "opened"};
+}
+
+FileFacts Descriptor::facts() const {
+  const auto facts = facts_of(handle(number_));
+  if (!facts) fail("examined");
+  return *facts;
+}
+
+std::optional<std::size_t> Descriptor::read(char* bytes, std::size_t capacity,
+                                            std::chrono::milliseconds patience) const {
+  HANDLE file = handle(number_);
+  const bool is_pipe = GetFileType(file) == FILE_TYPE_PIPE;
+  const auto [count, error] =
+      is_pipe ? read_pipe(file, bytes, capacity, patience) : read_some(file, bytes, capacity);
+  if (count > 0) return count;
+  // A pipe passes on even a write of no bytes, and that is not its end.
+  if (error == ERROR_OPERATION_ABORTED || (error == ERROR_SUCCESS && is_pipe)) return std::nullopt;
+  if (error == ERROR_SUCCESS || error == ERROR_BROKEN_PIPE || error == ERROR_HANDLE_EOF) return 0;
+  throw failure("can't be read: " + native::error_text(error)).in_file(name_);
+}
+
+void Descriptor::read_at(std::uint64_t offset, char* bytes, std::size_t count) const {
+  for (std::size_t done = 0; done < count;) {
+    OVERLAPPED place = at(offset + done);
+    DWORD got = 0;
+    if (!ReadFile(handle(number_), bytes + done, portion(count - done), &got, &place) &&
+        GetLastError() != ERROR_HANDLE_EOF) {
+      fail("read");
+    }
+    if (got == 0) throw failure("it is truncated, or shrank while it was being read").in_file(name_);
+    done += got;
+  }
+}
+
+void Descriptor::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    // This offset means the end. The file's own position won't do, as read_at() moves it.
+    OVERLAPPED end = at(UINT64_MAX);
+    DWORD count = 0;
+    if (!WriteFile(handle(number_), bytes.data(), portion(bytes.size()), &count, &end)) fail("written");
+    bytes.remove_prefix(count);
+  }
+}
+
+void Descriptor::write(std::string_view bytes, const WhileWaiting& waiting) const {
+  HANDLE file = handle(number_);
+  const bool is_pipe = GetFileType(file) == FILE_TYPE_PIPE;
+  while (!bytes.empty()) {
+    const auto [count, error] = is_pipe ? write_pipe(file, bytes, waiting) : write_some(file, bytes);
+    SetLastError(error);
+    if (error != ERROR_SUCCESS) fail("written");
+    bytes.remove_prefix(count);
+  }
+}
+
+void Descriptor::truncate(std::uint64_t size) const {
+  FILE_END_OF_FILE_INFO end{};
+  end.EndOfFile.QuadPart = static_cast<LONGLONG>(size);
+  if (!SetFileInformationByHandle(handle(number_), FileEndOfFileInfo, &end, sizeof end)) fail("cut back");
+}
+
+void Descriptor::start_sync(std::uint64_t /*offset*/, std::uint64_t /*count*/) const {}
+
+void Descriptor::sync() const {
+  // replace_file() has written a folder's entries through already.
+  if (!facts().is_regular) return;
+  const Handle writable = reopen(number_, GENERIC_WRITE);
+  if (!writable || !FlushFileBuffers(writable.get())) fail("written to the disk");
+}
+
+bool Descriptor::try_lock() const {
+  // A lock here keeps readers out too, so it is put on a byte that no file has.
+  OVERLAPPED beyond = at(std::uint64_t{1} << 62U);
+  return LockFileEx(handle(number_), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &beyond) ||
+         GetLastError() != ERROR_LOCK_VIOLATION;
+}
+
+void Descriptor::copy_permissions(const fs::path& model) const {
+  DWORD size = 0;
+  GetFileSecurityW(model.c_str(), DACL_SECURITY_INFORMATION, nullptr, 0, &size);
+  std::vector<std::byte> permissions(size);
+  if (size == 0 ||
+      !GetFileSecurityW(model.c_str(), DACL_SECURITY_INFORMATION, permissions.data(), size, &size))
+    return;
+  const Handle file = reopen(number_, WRITE_DAC);
+  if (file && !SetKernelObjectSecurity(file.get(), DACL_SECURITY_INFORMATION, permissions.data()) &&
+      GetLastError() != ERROR_NOT_SUPPORTED) {
+    fail("given permissions");
+  }
+}
+
+}  // namespace weir::core
