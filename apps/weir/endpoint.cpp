@@ -47,19 +47,6 @@ const core::Catalog::Entry& component_for(const std::string& location, Role role
       .with_hint(suggest(mark, known) + "\n" + remedy);
 }
 
-/// A key is split at as many dots as the option has levels, so that a column's name may hold one.
-void set_dotted(Setting& options, const core::ComponentInfo& info, std::string_view key, std::string value) {
-  const core::OptionInfo* option = info.option(key.substr(0, key.find('.')));
-  std::string_view type = option ? std::string_view(option->type) : "map<";
-  Setting* map = &options;
-  for (std::size_t dot = 0; type.starts_with("map<") && (dot = key.find('.')) != std::string_view::npos;
-       type.remove_prefix(4)) {
-    map = &(*map)[key.substr(0, dot)];
-    key.remove_prefix(dot + 1);
-  }
-  map->set(key, Setting::word(std::move(value)));
-}
-
 Endpoint endpoint_at(const std::string& location, Role role, const core::Catalog& catalog,
                      const Arguments& arguments) {
   const bool is_source = role == Role::Source;
@@ -78,6 +65,18 @@ Endpoint endpoint_at(const std::string& location, Role role, const core::Catalog
 }
 
 }  // namespace
+
+void set_dotted(Setting& options, const core::ComponentInfo& info, std::string_view key, std::string value) {
+  const core::OptionInfo* option = info.option(key.substr(0, key.find('.')));
+  std::string_view type = option ? std::string_view(option->type) : "map<";
+  Setting* map = &options;
+  for (std::size_t dot = 0; type.starts_with("map<") && (dot = key.find('.')) != std::string_view::npos;
+       type.remove_prefix(4)) {
+    map = &(*map)[key.substr(0, dot)];
+    key.remove_prefix(dot + 1);
+  }
+  map->set(key, Setting::word(std::move(value)));
+}
 
 Endpoint source_at(const std::string& location, const core::Catalog& catalog, const Arguments& arguments) {
   return endpoint_at(location, Role::Source, catalog, arguments);

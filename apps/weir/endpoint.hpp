@@ -27,4 +27,8 @@ Endpoint destination_at(const std::string& location, const core::Catalog& catalo
 /// What to call a table of this source's rows; empty if nothing suggests itself.
 std::string table_name_for(const Endpoint& source);
 
+/// Sets an option from the command line. The key is split at as many dots as the option has levels, so that a
+/// column's name may hold one.
+void set_dotted(Setting& options, const core::ComponentInfo& info, std::string_view key, std::string value);
+
 }  // namespace weir::app

@@ -8,13 +8,14 @@
 #include "process.hpp"
 #include "running.hpp"
 #include "terminal/text_layout.hpp"
+#include "verifying/verifier.hpp"
 
 namespace weir::app {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all{run_command(),     copy_command(),      check_command(),
                                         preview_command(), schema_command(),    graph_command(),
-                                        plugins_command(), plugin_new_command(), plan_command(), shard_command(), commit_command()};
+                                        plugins_command(), plugin_new_command(), plugin_verify_command(), plan_command(), shard_command(), commit_command()};
   return all;
 }
 
@@ -47,6 +48,8 @@ int dispatch(const std::vector<std::string>& words) {
   const std::string name = words.empty() ? "" : words[0];
   if (name == "--help" || name == "-h" || name == "help") return print(overview()), 0;
   if (name == after_crash_flag) return clear_up_after_crash(std::span(words).subspan(1));
+  if (name.starts_with(verifying::check_flag))
+    verifying::run_check(name.substr(verifying::check_flag.size()));
   if (name == "--version") return print("weir " WEIR_VERSION "\n"), 0;
   const auto command = std::ranges::find(commands(), name, &Command::name);
   if (command == commands().end()) {

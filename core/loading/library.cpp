@@ -1,5 +1,6 @@
 #include "loading/library.hpp"
 
+#include <boost/dll/library_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <list>
 #include <mutex>
@@ -45,6 +46,10 @@ const weir_plugin& load_plugin(const std::filesystem::path& file) {
   const weir_plugin* plugin = entry();
   if (!plugin) throw failure("it failed to describe itself");
   return *plugin;
+}
+
+std::vector<std::string> exported_names(const std::filesystem::path& file) {
+  return boost::dll::library_info(file).symbols();
 }
 
 }  // namespace weir::core

@@ -13,6 +13,7 @@ Command schema_command();
 Command graph_command();
 Command plugins_command();
 Command plugin_new_command();
+Command plugin_verify_command();
 Command plan_command();
 Command shard_command();
 Command commit_command();

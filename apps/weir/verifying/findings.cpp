@@ -1,0 +1,50 @@
+#include "verifying/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "messages/wording.hpp"
+#include "running.hpp"
+
+namespace weir::verifying {
+
+void Findings::begin(std::string title) {
+  print_part();
+  title_ = std::move(title);
+}
+
+void Findings::add(std::string_view check, const Answer& answer) {
+  if (answer.verdict == Verdict::Irrelevant) return;
+  ++counts_[static_cast<std::size_t>(answer.verdict)];
+  if (answer.verdict == Verdict::Failed) failures_.push_back(fmt::format("{}: {}", title_, check));
+  const auto same = std::ranges::find(lines_, answer, &Line::answer);
+  (same != lines_.end() ? *same : lines_.emplace_back(Line{answer, {}})).checks.push_back(check);
+}
+
+void Findings::print_part() {
+  if (lines_.empty()) return;
+  std::ranges::stable_sort(lines_, {}, [](const Line& line) { return line.answer.verdict; });
+  std::string text = title_ + "\n";
+  for (const auto& [answer, checks] : lines_) {
+    text += fmt::format("  {:<8} {}{}", verdict_names[static_cast<std::size_t>(answer.verdict)],
+                        fmt::join(checks, ", "), answer.text.empty() ? "" : ": ");
+    for (const char c : answer.text) text += c == '\n' ? "\n             " : std::string(1, c);
+    text += '\n';
+  }
+  app::print(text);
+  lines_.clear();
+}
+
+int Findings::end() {
+  print_part();
+  const auto [passed, warnings, skipped, failed] = counts_;
+  app::print(fmt::format("\n{} passed, {} failed, {} skipped, {}\n", passed, failed, skipped,
+                         core::count_of(warnings, "warning")));
+  if (failed == 0) return 0;
+  app::say("error", fmt::format("the plugin failed {}\n  {}", core::count_of(failed, "check"),
+                                fmt::join(failures_, "\n  ")));
+  return static_cast<int>(Status::Failed);
+}
+
+}  // namespace weir::verifying

@@ -1,0 +1,28 @@
+// What the user asked of `weir plugin verify`, and which part of it one process is to do.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace weir::verifying {
+
+struct Request {
+  std::filesystem::path library;  // Every path is absolute, or empty.
+  std::string only;               // The name of the components to check; empty for all.
+  std::vector<std::pair<std::string, std::string>> options;
+  std::filesystem::path sample;
+  std::filesystem::path sample_library;  // Of the installed source that reads `sample`,
+  std::string sample_source;             // and its name.
+  bool allows_effects = false;
+  std::chrono::seconds timeout{};
+
+  std::string check;
+  std::size_t component = 0;  // Its index in the plugin.
+
+  std::string to_bytes() const;
+  static Request from_bytes(std::string_view bytes);
+};
+
+}  // namespace weir::verifying
