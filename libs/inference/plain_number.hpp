@@ -26,7 +26,8 @@ struct PlainNumber {
 
   std::size_t whole = 0;
   Word strays = 0;
-  while ((strays = digits::strays(digits::load(start + whole) ^ digits::zeros)) == 0 && whole < length) whole += 8;
+  while ((strays = digits::strays(digits::load(start + whole) ^ digits::zeros)) == 0 && whole < length)
+    whole += 8;
   whole = std::min<std::size_t>(length, whole + std::countr_zero(strays | (Word{1} << 63U)) / 8);
   if (whole - 1 >= 19) return false;
 

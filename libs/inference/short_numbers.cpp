@@ -66,8 +66,8 @@ void read_short_numbers(Cells cells, unsigned scale, ShortNumbers& numbers) {
     words = (words << (hn::ShiftLeft<3>(zero - length) & all(63))) ^ point_mark;
     const Lanes strays = ((words | (words + all(digits::repeat(0x76)))) & all(digits::repeat('\x80')));
     const Lanes value = join(hn::AndNot(before_point, words) | hn::ShiftLeft<8>(words & before_point));
-    const auto wrong = hn::Or(hn::Or(length < least_length, size > all(8)),
-                              hn::Or(padded, hn::And(negative, value == zero)));
+    const auto wrong =
+        hn::Or(hn::Or(length<least_length, size> all(8)), hn::Or(padded, hn::And(negative, value == zero)));
     const auto right = hn::AndNot(wrong, (strays | (words & point_byte)) == zero);
 
     hn::Store(hn::IfThenElse(negative, zero - value, value), Tag(), &numbers.digits[i]);

@@ -33,7 +33,8 @@ bool is_safe(const PlainNumber& number) {
   constexpr unsigned always_kept = 15;
   double size = 0;
   return number.whole + number.scale <= always_kept ||
-         (number.whole <= always_kept && to_float_quickly(number.digits, static_cast<int>(number.scale), size));
+         (number.whole <= always_kept &&
+          to_float_quickly(number.digits, static_cast<int>(number.scale), size));
 }
 
 /// The counts of digits around the point, for a plain number that no type would change.
@@ -141,8 +142,8 @@ void TextProfile::add_numbers(Cells cells, Origin origin, std::span<const std::u
 
   // Most columns keep to the scale of their first number. With three places, the readings vary with the size.
   PlainNumber usual;
-  const bool is_even = read_plain_number(*std::find_if_not(cells.begin(), cells.end(), is_null), usual) &&
-                       usual.scale != 3;
+  const bool is_even =
+      read_plain_number(*std::find_if_not(cells.begin(), cells.end(), is_null), usual) && usual.scale != 3;
   for (std::size_t start = 0; start < cells.size() && !settled_; start += ShortNumbers::most) {
     const Cells some = cells.subspan(start, std::min(ShortNumbers::most, cells.size() - start));
     const ShortNumbers numbers(some, is_even ? usual.scale : UINT_MAX);

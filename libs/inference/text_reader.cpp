@@ -208,7 +208,8 @@ template <class T, class Fast>
   std::size_t row = 0;
   if constexpr (T::kind == Kind::Int || T::kind == Kind::Decimal) {
     constexpr int most_short_digits = 8;
-    const bool fits = T::kind == Kind::Int || (form_.marks.decimal == '.' && type_.precision() >= most_short_digits);
+    const bool fits =
+        T::kind == Kind::Int || (form_.marks.decimal == '.' && type_.precision() >= most_short_digits);
     for (; fits && row < cells.size(); row += ShortNumbers::most) {
       const Cells some = cells.subspan(row, std::min(ShortNumbers::most, cells.size() - row));
       const ShortNumbers numbers(some, type_.scale());
@@ -252,13 +253,14 @@ Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
         return value *= number.negative ? -1.0 : 1.0, true;
       });
     case Kind::Decimal:
-      return read_fixed<Decimal>(cells, bad,
-                                 [points, scale = static_cast<unsigned>(type_.scale()),
-                                  most = static_cast<unsigned>(std::min(type_.precision(), 18))](TextCell cell, Int128& value) {
-        PlainNumber number;
-        if (!points || !read_plain_number(cell, number)) return false;
-        return value = number.signed_digits(), number.scale == scale && number.whole + scale <= most;
-      });
+      return read_fixed<Decimal>(
+          cells, bad,
+          [points, scale = static_cast<unsigned>(type_.scale()),
+           most = static_cast<unsigned>(std::min(type_.precision(), 18))](TextCell cell, Int128& value) {
+            PlainNumber number;
+            if (!points || !read_plain_number(cell, number)) return false;
+            return value = number.signed_digits(), number.scale == scale && number.whole + scale <= most;
+          });
     case Kind::Date:
       return read_fixed<Date>(cells, bad, [iso](TextCell cell, std::int32_t& value) {
         return iso && plain_time::read_date(cell, value);

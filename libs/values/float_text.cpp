@@ -83,13 +83,16 @@ std::optional<double> size_of(const Numeral& numeral) {
   const std::int64_t places = std::ssize(numeral.fraction) - numeral.exponent;
   double size = 0;
   const bool is_near = std::abs(places) < std::ssize(fives);
-  return is_near && to_float_quickly(numeral.digits, static_cast<int>(places), size) ? size : by_writing_it_back(numeral);
+  return is_near && to_float_quickly(numeral.digits, static_cast<int>(places), size)
+             ? size
+             : by_writing_it_back(numeral);
 }
 
 }  // namespace
 
 bool to_float_quickly(std::uint64_t digits, int scale, double& size) {
-  if (digits < digits::tens[std::numeric_limits<double>::digits10] && std::abs(scale) < std::ssize(exact_tens)) {
+  if (digits < digits::tens[std::numeric_limits<double>::digits10] &&
+      std::abs(scale) < std::ssize(exact_tens)) {
     const auto number = static_cast<double>(static_cast<std::int64_t>(digits));
     size = scale < 0 ? number * exact_tens[-scale] : number / exact_tens[scale];
     return true;

@@ -11,7 +11,8 @@ inline std::int64_t x86_targets() {
   std::int64_t targets = HWY_SCALAR | HWY_EMU128;
   if (!__builtin_cpu_supports("ssse3")) return targets;
   targets |= HWY_SSSE3;
-  if (!__builtin_cpu_supports("x86-64-v2") || !__builtin_cpu_supports("pclmul") || !__builtin_cpu_supports("aes"))
+  if (!__builtin_cpu_supports("x86-64-v2") || !__builtin_cpu_supports("pclmul") ||
+      !__builtin_cpu_supports("aes"))
     return targets;
   targets |= HWY_SSE4;
   if (!__builtin_cpu_supports("x86-64-v3")) return targets;

@@ -78,7 +78,8 @@ void Encoder::write_scalars(const Column& column, Range rows, Piece* pieces, Wri
   if constexpr (T::kind != Kind::Bool) {
     if (!column.may_have_nulls()) {
       typename T::Value value;
-      const char* const values = static_cast<const char*>(column.layout().values) + column.layout().offset * sizeof value;
+      const char* const values =
+          static_cast<const char*>(column.layout().values) + column.layout().offset * sizeof value;
       for (std::size_t row = rows.begin; row < rows.end; ++row) {
         std::memcpy(&value, values + row * sizeof value, sizeof value);
         add(std::exchange(out, write(out, value)));

@@ -99,7 +99,8 @@ Cells Rows::cells(std::size_t column, const Spelling& spelling) {
 
   // A short row gets the fields that follow it, until it is read again below.
   const std::uint32_t* const ends = index_.fields().data() + column;
-  const auto fill = [&, bytes = bytes_.data(), quote = dialect.quote ? *dialect.quote : INT_MAX](auto start_of) {
+  const auto fill = [&, bytes = bytes_.data(),
+                     quote = dialect.quote ? *dialect.quote : INT_MAX](auto start_of) {
     TextCell* cell = cells_.data();
     const Row* row = rows_.data();
     const Row* const last = row + rows_.size();

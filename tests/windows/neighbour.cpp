@@ -20,12 +20,14 @@ bool put(HANDLE to, const char* bytes, DWORD count) { return WriteFile(to, bytes
 void relay(HANDLE from, HANDLE to) {
   std::array<char, 4096> bytes{};
   DWORD count = 0;
-  while (ReadFile(from, bytes.data(), bytes.size(), &count, nullptr) && count > 0 && put(to, bytes.data(), count))
+  while (ReadFile(from, bytes.data(), bytes.size(), &count, nullptr) && count > 0 &&
+         put(to, bytes.data(), count))
     continue;
 }
 
 int hold(const wchar_t* file) {
-  if (CreateFileW(file, GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr) == INVALID_HANDLE_VALUE)
+  if (CreateFileW(file, GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr) ==
+      INVALID_HANDLE_VALUE)
     return 1;
   put(output(), "held\n", 5);
   relay(input(), output());
@@ -34,12 +36,14 @@ int hold(const wchar_t* file) {
 
 int echo(wchar_t** words) {
   for (std::array<char, 1024> utf8{}; *words; ++words)
-    put(output(), utf8.data(), WideCharToMultiByte(CP_UTF8, 0, *words, -1, utf8.data(), utf8.size(), nullptr, nullptr));
+    put(output(), utf8.data(),
+        WideCharToMultiByte(CP_UTF8, 0, *words, -1, utf8.data(), utf8.size(), nullptr, nullptr));
   return 0;
 }
 
 int pipe(wchar_t* line) {
-  STARTUPINFOW startup{.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+  STARTUPINFOW startup{
+      .cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
   HANDLE to_child = nullptr;
   HANDLE from_child = nullptr;
   CreatePipe(&startup.hStdInput, &to_child, nullptr, 0);
@@ -47,7 +51,8 @@ int pipe(wchar_t* line) {
   for (HANDLE end : {startup.hStdInput, startup.hStdOutput})
     SetHandleInformation(end, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   PROCESS_INFORMATION child{};
-  if (!CreateProcessW(nullptr, line, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child)) return 127;
+  if (!CreateProcessW(nullptr, line, nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child))
+    return 127;
   for (HANDLE end : {startup.hStdInput, startup.hStdOutput}) CloseHandle(end);
 
   std::thread([to_child] {
