@@ -11,3 +11,11 @@ add_dependencies(weir weir-probe)
 if(COMMAND weir_allow_parquet)
   weir_allow_parquet(weir)
 endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  set(man ${PROJECT_BINARY_DIR}/share/man/man1)
+  set(completions ${PROJECT_BINARY_DIR}/share/bash-completion/completions)
+  file(MAKE_DIRECTORY ${man} ${completions})
+  add_custom_command(TARGET weir POST_BUILD COMMAND weir reference man > ${man}/weir.1
+                                            COMMAND weir reference bash > ${completions}/weir)
+endif()

@@ -24,21 +24,21 @@ po::parsed_options parse(const po::options_description& known, const std::vector
   }
 }
 
-void check_choice(const Flag& flag, const std::string& word) {
-  const auto choices = flag.choices();
+void check_choice(const std::string& taker, const std::string& placeholder, const std::string& word) {
+  const auto choices = choices_in(placeholder);
   if (choices.empty() || std::ranges::find(choices, word) != choices.end()) return;
-  throw mistake(fmt::format("--{} takes one of {}, not {}", flag.name, fmt::join(choices, ", "), quote(word)))
+  throw mistake(fmt::format("{} takes one of {}, not {}", taker, fmt::join(choices, ", "), quote(word)))
       .with_hint(suggest(word, choices));
 }
 
 }  // namespace
 
-std::vector<std::string> Flag::choices() const {
+std::vector<std::string> choices_in(const std::string& placeholder) {
   std::vector<std::string> words;
-  if (value.find('|') == std::string::npos) return words;
-  for (std::size_t begin = 0, end = 0; begin < value.size(); begin = end + 1) {
-    end = std::min(value.find('|', begin), value.size());
-    words.push_back(value.substr(begin, end - begin));
+  if (placeholder.empty() || placeholder[0] < 'a' || placeholder[0] > 'z') return words;
+  for (std::size_t begin = 0, end = 0; begin < placeholder.size(); begin = end + 1) {
+    end = std::min(placeholder.find('|', begin), placeholder.size());
+    words.push_back(placeholder.substr(begin, end - begin));
   }
   return words;
 }
@@ -89,7 +89,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
       throw mistake(fmt::format("--{} is given twice", flag->name));
     } else {
       values_[flag->name].push_back(option.value.empty() ? "" : option.value.front());
-      check_choice(*flag, values_[flag->name].back());
+      check_choice("--" + flag->name, flag->value, values_[flag->name].back());
     }
   }
   if (has("help")) return;
@@ -101,6 +101,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
   if (operands_.size() < command.operands.size() && !command.operands[operands_.size()].starts_with('[')) {
     throw mistake(command.operands[operands_.size()] + " is missing").with_hint(usage);
   }
+  for (std::size_t i = 0; i < operands_.size(); ++i) check_choice("weir " + command.name, command.operands[i], operands_[i]);
 }
 
 std::vector<std::string> Arguments::all(const std::string& flag) const {

@@ -8,6 +8,9 @@
 
 namespace weir::app {
 
+/// The words of a flag's value or an operand that is spelt as mermaid|dot. None for one in capitals.
+std::vector<std::string> choices_in(const std::string& placeholder);
+
 struct Flag {
   std::string name;   // Without dashes.
   std::string value;  // Such as FILE, or the only words allowed, as mermaid|dot; empty for a switch.
@@ -15,8 +18,6 @@ struct Flag {
   char letter = 0;
   bool repeats = false;
 
-  /// The words allowed; none where any value is.
-  std::vector<std::string> choices() const;
   /// As `-p, --param NAME=VALUE`.
   std::string spelt() const;
   /// `help`, and whether it may be repeated.

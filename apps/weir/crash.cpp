@@ -1,7 +1,5 @@
 #include "crash.hpp"
 
-#include <fmt/core.h>
-
 #include <weir/error.hpp>
 
 #include "files/file_writer.hpp"
@@ -21,15 +19,6 @@ std::vector<std::string> texts_of(CrashNote kind, std::span<const std::string> n
   return texts;
 }
 
-std::string explanation(const std::string& event, const std::string& step, bool has_published) {
-  return fmt::format(
-      "{} crashed: {}\n  {}\n  {}", step.empty() ? "weir" : step, event,
-      has_published ? "rows were, or may have been, written by then; a retry may write them twice"
-                    : "no destination changed",
-      step.empty() ? "it was in no step's code: this is a fault in weir, or a plugin damaged its memory"
-                   : "this is a fault in that plugin, which `weir plugin verify` may track down");
-}
-
 void write_report(const std::string& path, std::string error) {
   core::FileWriter file(core::OutputPath(path), {});
   file.start_file();
@@ -40,10 +29,20 @@ void write_report(const std::string& path, std::string error) {
 
 }  // namespace
 
+std::array<std::string_view, 5> crash_explanation(std::string_view event, std::string_view step, bool has_published) {
+  return {step.empty() ? "weir" : step, " crashed: ", event,
+          has_published ? "\n  rows were, or may have been, written by then; a retry may write them twice"
+                        : "\n  no destination changed",
+          step.empty() ? "\n  it was in no step's code: this is a fault in weir, or a plugin damaged its memory"
+                       : "\n  this is a fault in that plugin, which `weir plugin verify` may track down"};
+}
+
 int clear_up_after_crash(std::span<const std::string> words) {
   if (words.size() < 3) throw mistake(std::string(after_crash_flag) + " is for weir's own use");
   const auto notes = words.subspan(3);
-  const std::string error = explanation(words[1], words[2], !texts_of(CrashNote::Published, notes).empty());
+  std::string error;
+  for (const auto piece : crash_explanation(words[1], words[2], !texts_of(CrashNote::Published, notes).empty()))
+    error += piece;
   say("error", error);
   core::remove_stages(texts_of(CrashNote::Stage, notes), texts_of(CrashNote::NewFolder, notes));
   for (const auto& path : texts_of(CrashNote::Report, notes)) write_report(path, error);

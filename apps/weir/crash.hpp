@@ -1,8 +1,10 @@
 // A plugin that crashes takes the process with it, and nothing in that process can be trusted any more. So
 // the handler only starts the program afresh in its place, which ends every other thread at once, and passes
-// on the library's crash notes. The fresh program names the step and clears up.
+// on the library's crash notes. The fresh program names the step and clears up. Windows can't replace a
+// process, so there the handler names the step itself, and the next run clears up.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
@@ -14,6 +16,9 @@ inline constexpr const char* after_crash_flag = "--after-crash";
 
 /// Call it before a run, while there is one thread. A plugin that calls exit() counts as having crashed.
 void catch_crashes();
+
+/// The pieces of the message. `step` may be empty. A handler may call this.
+std::array<std::string_view, 5> crash_explanation(std::string_view event, std::string_view step, bool has_published);
 
 /// The fresh program's work, given the arguments after the flag. Gives the exit status.
 int clear_up_after_crash(std::span<const std::string> words);

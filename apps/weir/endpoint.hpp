@@ -8,7 +8,7 @@
 
 namespace weir::app {
 
-inline const Flag from_flag{"from", "NAME", "The source to use, where the name doesn't tell."};
+inline const Flag from_flag{"from", "SOURCE", "The source to use, where the name doesn't tell."};
 inline const Flag input_flag{"input", "KEY=VALUE",
                              "Sets an option of the source. A dotted key reaches inside one.", 'i', true};
 

@@ -16,7 +16,7 @@ const std::vector<Command>& commands() {
   static const std::vector<Command> all{run_command(),     copy_command(),       check_command(),
                                         preview_command(), schema_command(),     graph_command(),
                                         plugins_command(), plugin_new_command(), plugin_verify_command(),
-                                        plan_command(),    shard_command(),      commit_command()};
+                                        plan_command(),    shard_command(),      commit_command(), reference_command()};
   return all;
 }
 
@@ -24,8 +24,11 @@ namespace {
 
 std::string overview() {
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const auto& command : commands())
-    rows.emplace_back(command.usage().substr(5), command.summary.substr(0, command.summary.find('\n')));
+  for (const auto& command : commands()) {
+    const bool has_choices = !choices_in(command.operands.front()).empty();
+    rows.emplace_back(has_choices ? command.name + " WHAT" : command.usage().substr(5),
+                      command.summary.substr(0, command.summary.find('\n')));
+  }
   return "Usage: weir COMMAND ...\n\nStreams rows between files and databases.\n\nCommands:\n" +
          two_columns(rows) +
          "\n`weir COMMAND --help` gives a command's flags, with examples.\n`weir --version` gives the "

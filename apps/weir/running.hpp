@@ -2,9 +2,9 @@
 #pragma once
 
 #include <weir/context.hpp>
-#include <weir/job.hpp>
 #include <weir/report.hpp>
 
+#include "job/contents.hpp"
 #include "command.hpp"
 #include "loading/catalog.hpp"
 

@@ -14,20 +14,6 @@ namespace {
 
 using Form = Setting::Form;
 
-/// The keys of a step or an action that are not its component's options.
-std::vector<std::string> host_keys(Role role) {
-  switch (role) {
-    case Role::Source:
-      return {"source", "id", "host"};
-    case Role::Transform:
-      return {"transform", "id", "host", "from", "with"};
-    case Role::Destination:
-      return {"destination", "id", "host", "from", "batch"};
-    default:
-      return {"action"};
-  }
-}
-
 std::optional<std::uint64_t> count_in(const Setting& options, std::string_view name,
                                       std::uint64_t most = INT64_MAX) {
   const Setting* value = options.find(name);
@@ -92,7 +78,7 @@ class JobReader {
   void read_commit() {
     const Setting* given = job_.root.find("commit");
     if (!given) return;
-    const Setting every = read_group(given, {{"rows", "int"}, {"seconds", "float"}});
+    const Setting every = read_group(given, commit_options);
     CommitEvery commit{count_in(every, "rows"), {}};
     if (const Setting* seconds = every.find("seconds")) {
       commit.seconds = parse_float(seconds->text);
@@ -118,7 +104,7 @@ class JobReader {
       usage.info.role = role;
     }
     if (!named) refuse_nameless(written, keys);
-    if (named->form == Form::Own) {
+    if (named->form == Form::Number && named->place.line == 0 && !job_.components.empty()) {
       usage.own = job_.components.at(std::stoul(named->text));
       usage.info = describe(usage.own->raw());
       return;
@@ -205,14 +191,14 @@ class JobReader {
     attempt([&] { step.options = read_usage_options(step, substitution_); });
     attempt([&] {
       const Setting host =
-          read_group(step.written.find("host"), {{"concurrency", "int"}, {"chunk_rows", "int"}});
+          read_group(step.written.find("host"), host_options);
       step.concurrency = count_in(host, "concurrency");
       step.chunk_rows = count_in(host, "chunk_rows", std::uint64_t{1} << 20);
     });
     if (step.info.role != Role::Destination) return;
     attempt([&] {
       const Setting batch =
-          read_group(step.written.find("batch"), {{"max_size", "size"}, {"max_rows", "int"}});
+          read_group(step.written.find("batch"), batch_options);
       step.batch = {count_in(batch, "max_size"), count_in(batch, "max_rows")};
     });
   }
@@ -248,6 +234,19 @@ Substitution::Mode mode_for(const OptionInfo* option) {
 }
 
 }  // namespace
+
+std::vector<std::string> host_keys(Role role) {
+  switch (role) {
+    case Role::Source:
+      return {"source", "id", "host"};
+    case Role::Transform:
+      return {"transform", "id", "host", "from", "with"};
+    case Role::Destination:
+      return {"destination", "id", "host", "from", "batch"};
+    default:
+      return {"action"};
+  }
+}
 
 const weir_component& Usage::load() const { return own ? own->raw() : entry->load(); }
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 #include <weir/context.hpp>
-#include <weir/job.hpp>
 
+#include "job/contents.hpp"
 #include "job/parameters.hpp"
 #include "loading/catalog.hpp"
 #include "messages/problem.hpp"
@@ -80,5 +80,16 @@ Setting read_usage_options(const Usage& usage, const Substitution& substitution)
 /// What `after` may say of a step: steps.ID.rows_in and so on.
 void add_step_counts(std::map<std::string, std::string>& names, const std::string& id, std::uint64_t rows_in,
                      std::uint64_t rows_out, std::uint64_t rows_rejected);
+
+/// The keys of a step or an action that are not its component's options, with its kind first.
+std::vector<std::string> host_keys(Role role);
+
+// What `commit`, `host` and `batch` may hold.
+inline const std::vector<OptionInfo> commit_options{{"rows", "int", "Commits after this many rows."},
+                                                    {"seconds", "float", "Commits after this long."}};
+inline const std::vector<OptionInfo> host_options{{"concurrency", "int", "The most threads that work on the step."},
+                                                  {"chunk_rows", "int", "The size of chunk to aim for."}};
+inline const std::vector<OptionInfo> batch_options{{"max_size", "size", "The most bytes, as in \"1.5 MiB\"."},
+                                                   {"max_rows", "int", "The most rows."}};
 
 }  // namespace weir::core

@@ -63,7 +63,7 @@ bool has_required_functions(const weir_component& component) {
   }
 }
 
-std::vector<OptionInfo> host_options(const ComponentInfo& component) {
+std::vector<OptionInfo> options_added_to(const ComponentInfo& component) {
   std::vector<OptionInfo> options;
   if (component.is(WEIR_FILES) && component.role == Role::Source) {
     options.push_back(
@@ -126,7 +126,7 @@ ComponentInfo describe(const weir_component& component) {
     throw failure("the component " + quote(info.name) +
                   " is of no known kind, or lacks a function that its kind needs");
   }
-  info.options = host_options(info);
+  info.options = options_added_to(info);
   for (const auto* option = component.options; option && *option; ++option) add_option(info, **option);
   info.extensions = words_of(component.extensions);
   info.schemes = words_of(component.schemes);

@@ -5,8 +5,8 @@
 //       to set such rows aside, add --rejects FILE
 #pragma once
 
-#include <weir/job.hpp>
 
+#include "job/contents.hpp"
 #include "messages/problem.hpp"
 #include "messages/secrets.hpp"
 

@@ -12,6 +12,7 @@ Command preview_command();
 Command schema_command();
 Command graph_command();
 Command plugins_command();
+Command reference_command();
 Command plugin_new_command();
 Command plugin_verify_command();
 Command plan_command();

@@ -43,7 +43,7 @@ Command copy_command() {
           "transforms apply in the order in which they are listed here.",
           with_run_flags(
               {from_flag,
-               {"to", "NAME", "The destination to use, where the name doesn't tell."},
+               {"to", "DESTINATION", "The destination to use, where the name doesn't tell."},
                input_flag,
                {"output", "KEY=VALUE",
                 "Sets an option of the destination, or its batch.max_size or batch.max_rows.", 'o', true},

@@ -30,11 +30,7 @@ std::string checked_name(const std::string& name) {
 }
 
 std::string checked_kind(const std::optional<std::string>& kind) {
-  const std::vector<std::string> kinds{"source", "transform", "destination"};
-  if (!kind)
-    throw mistake("--kind is missing").with_hint(fmt::format("it is one of {}", fmt::join(kinds, ", ")));
-  if (std::ranges::find(kinds, *kind) == kinds.end())
-    throw mistake("there is no kind " + quote(*kind)).with_hint(suggest(*kind, kinds));
+  if (!kind) throw mistake("--kind is missing").with_hint("it is one of source, transform, destination");
   return *kind;
 }
 
@@ -100,7 +96,7 @@ Command plugin_new_command() {
       {"NAME"},
       "Starts a plugin of your own.\nMakes the folder NAME: a CMake project for one library and component of "
       "that name, with its tests.",
-      {{"kind", "KIND", "What the component is: source, transform or destination."}},
+      {{"kind", "source|transform|destination", "What the component is. Required."}},
       {"weir plugin new acme --kind transform"},
       make_project};
 }

@@ -3,6 +3,7 @@
 #include <weir/error.hpp>
 
 #include "commands/commands.hpp"
+#include "reference/reference.hpp"
 #include "running.hpp"
 #include "terminal/text_layout.hpp"
 
@@ -75,15 +76,8 @@ std::string details(const Entry& entry) {
   std::string out = fmt::format("{} {}, in {}\n\n{}", name_of(info.role), info.name,
                                 entry.file->path.string(), wrapped(info.help, 0));
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const auto& option : info.options) {
-    std::string help = option.help;
-    if (!option.choices.empty())
-      help +=
-          fmt::format(" {}: {}.", option.type == "text" ? "One of" : "Or", fmt::join(option.choices, ", "));
-    if (option.default_value) help += " Default: " + quote(*option.default_value) + ".";
-    if (option.is(WEIR_OPTION_REQUIRED)) help += " Required.";
-    rows.emplace_back(option.name + ": " + option.type, help);
-  }
+  for (const auto& option : info.options)
+    rows.emplace_back(option.name + ": " + option.type, reference::explain(option, "\""));
   if (!rows.empty()) out += "\nOptions:\n" + two_columns(rows);
   if (!info.example.empty()) out += "\nExample:\n  " + info.example + "\n";
   return out;
@@ -124,7 +118,7 @@ int plugins(const Arguments& arguments) {
 Command plugins_command() {
   return {
       "plugins",
-      {"[NAME]"},
+      {"[COMPONENT]"},
       "Lists every component and its library.\nWith a name, shows that component's options and an example.",
       {{"json", "", "Prints JSON."}},
       {"weir plugins", "weir plugins csv"},

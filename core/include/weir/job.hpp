@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <weir/setting.hpp>
 
 namespace weir {
@@ -17,7 +16,11 @@ using OwnComponent = std::shared_ptr<const Component>;
 /// nothing there.
 class Job {
  public:
-  Job() = default;
+  Job();
+  Job(const Job& other);
+  Job& operator=(const Job& other);
+  ~Job();
+
   /// From the text of a job file. `name` stands for it in messages.
   static Job parse(std::string json, std::string name = "job");
 
@@ -62,25 +65,15 @@ class Job {
   /// For endless input: `rows`, `seconds` or both.
   Job& commit(Settings every);
 
-  /// What the host reads.
-  struct Contents {
-    struct SyntaxError {
-      std::string message;
-      Place place;
-    };
-    Setting root = Setting::map();
-    std::vector<OwnComponent> components;
-    std::string name;
-    std::string text;
-    std::optional<SyntaxError> syntax_error;
-  };
-  const Contents& contents() const { return contents_; }
+  /// For the host alone, which has the definition.
+  struct Contents;
+  const Contents& contents() const { return *contents_; }
 
  private:
   Job& add(std::string_view list, std::string_view kind, Setting component, Setting options);
   Job& add_own(std::string_view list, OwnComponent component, Settings options);
 
-  Contents contents_;
+  std::unique_ptr<Contents> contents_;
 };
 
 }  // namespace weir

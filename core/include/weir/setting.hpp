@@ -29,7 +29,6 @@ struct Setting {
     Array,
     Object,
     Word,  // Text as on a command line: it is read by the type of the option that it is given to.
-    Own,   // One of the job's own components, by its index.
   };
 
   Setting() = default;

@@ -1,0 +1,48 @@
+#include <windows.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "crash.hpp"
+#include "messages/crash_notes.hpp"
+
+namespace weir::app {
+namespace {
+
+// The statuses that a POSIX shell reports for SIGABRT and SIGSEGV, so that scripts need one list.
+constexpr UINT aborted = 134;
+constexpr UINT faulted = 139;
+
+void write_error(std::string_view text) {
+  DWORD written = 0;
+  WriteFile(GetStdHandle(STD_ERROR_HANDLE), text.data(), static_cast<DWORD>(text.size()), &written, nullptr);
+}
+
+/// Allocates nothing, as the heap may be damaged.
+void end_with(UINT status, std::string_view event) {
+  static std::atomic_flag is_taken;
+  if (is_taken.test_and_set()) Sleep(INFINITE);
+  const char* step = core::InStep::current();
+  const bool has_published = std::ranges::any_of(
+      core::crash_notes(), [](const char* note) { return *note == static_cast<char>(core::CrashNote::Published); });
+  write_error("error: ");
+  for (const auto piece : crash_explanation(event, step ? step : "", has_published)) write_error(piece);
+  write_error("\n");
+  TerminateProcess(GetCurrentProcess(), status);
+}
+
+LONG WINAPI on_exception(EXCEPTION_POINTERS* /*details*/) {
+  end_with(faulted, "an access violation or another fault");
+  return EXCEPTION_EXECUTE_HANDLER;
+}
+
+}  // namespace
+
+void catch_crashes() {
+  core::keep_crash_notes();
+  SetUnhandledExceptionFilter(on_exception);
+  std::signal(SIGABRT, [](int) { end_with(aborted, "it aborted"); });
+}
+
+}  // namespace weir::app

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include "command.hpp"
+#include "job/json_reader.hpp"
+#include "reference/reference.hpp"
+#include "terminal/json_layout.hpp"
+#include "terminal/text_layout.hpp"
+
+namespace weir::app::reference {
+namespace {
+
+using Entry = core::Catalog::Entry;
+
+/// Outside backquotes, nothing in it is taken for HTML, a link or emphasis.
+std::string prose(std::string_view text) {
+  std::string out;
+  bool is_code = false;
+  for (const char c : text) {
+    is_code ^= c == '`';
+    if (!is_code && std::string_view("<*[\\").find(c) != std::string_view::npos) out += '\\';
+    out += c;
+  }
+  return out;
+}
+
+std::string table_row(std::initializer_list<std::string> cells) {
+  std::string out = "|";
+  for (const auto& cell : cells) {
+    out += ' ';
+    for (const char c : cell) out += c == '|' ? "\\|" : std::string(1, c == '\n' ? ' ' : c);
+    out += " |";
+  }
+  return out + "\n";
+}
+
+std::string heading(std::string_view title, std::string_view page) {
+  return fmt::format("# {}\n\n<!-- Made by `weir reference {}`. -->\n", title, page);
+}
+
+/// The example as a whole step.
+std::string example_of(const core::ComponentInfo& info) {
+  try {
+    Setting step = Setting::map({{name_of(info.role), info.name}});
+    for (const auto& option : core::read_json(info.example).items) step.items.push_back(option);
+    return "\n```json\n" + spaced_json(step) + "\n```\n";
+  } catch (const std::exception&) {
+    return "";  // `weir plugin verify` says what is wrong with it.
+  }
+}
+
+std::string section(const core::ComponentInfo& info) {
+  std::string out = fmt::format("\n### {} {}\n\n{}", info.name, name_of(info.role), wrapped(prose(info.help), 0));
+  std::vector<std::string> endings = info.extensions;
+  for (const auto& scheme : info.schemes) endings.push_back(scheme + "://");
+  if (!endings.empty()) out += fmt::format("\n`weir copy` picks it for `{}`.\n", fmt::join(endings, "`, `"));
+  if (!info.options.empty()) out += "\n| Option | Type | Meaning |\n|---|---|---|\n";
+  for (const auto& option : info.options)
+    out += table_row({"`" + option.name + "`", "`" + option.type + "`", prose(explain(option, "`"))});
+  return out + example_of(info);
+}
+
+}  // namespace
+
+std::string explain(const core::OptionInfo& option, std::string_view mark) {
+  const auto marked = [&](std::string_view value) { return fmt::format("{0}{1}{0}", mark, value); };
+  std::string help = option.help;
+  std::vector<std::string> choices;
+  std::ranges::transform(option.choices, std::back_inserter(choices), marked);
+  if (!choices.empty()) help += fmt::format(" {} {}.", option.type == "text" ? "One of" : "Or", fmt::join(choices, ", "));
+  if (option.default_value)
+    help += " Default: " + (option.default_value->empty() ? "empty" : marked(*option.default_value)) + ".";
+  if (option.is(WEIR_OPTION_REQUIRED)) help += " Required.";
+  return help;
+}
+
+std::string components_page(const core::Catalog& catalog) {
+  std::map<core::Role, std::map<std::string, const core::ComponentInfo*>> kinds;
+  for (const Entry& entry : catalog.entries()) kinds[entry.info->role].emplace(entry.info->name, entry.info);
+  std::string index = "\n| Kind | Components |\n|---|---|\n";
+  std::string sections;
+  for (const auto& [role, components] : kinds) {
+    std::string title = name_of(role) + "s";
+    title[0] = static_cast<char>(std::toupper(title[0]));
+    sections += "\n## " + title + "\n";
+    std::vector<std::string> links;
+    for (const auto& [name, info] : components) {
+      links.push_back(fmt::format("[{0}](#{0}-{1})", name, name_of(role)));
+      sections += section(*info);
+    }
+    index += table_row({title, fmt::format("{}", fmt::join(links, ", "))});
+  }
+  return heading("Components", "components") + index + sections;
+}
+
+std::string commands_page() {
+  std::string out = heading("Commands", "commands");
+  for (const auto& command : commands()) {
+    out += fmt::format("\n## {}\n\n`{}`\n\n{}\n| Flag | Meaning |\n|---|---|\n", command.name, command.usage(),
+                       wrapped(prose(command.summary), 0));
+    for (const auto& flag : command.all_flags()) out += table_row({"`" + flag.spelt() + "`", prose(flag.full_help())});
+  }
+  return out;
+}
+
+}  // namespace weir::app::reference
