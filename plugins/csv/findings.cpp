@@ -6,9 +6,9 @@ namespace weir::csv {
 namespace {
 
 std::string pack_layout(const FileLayout& layout) {
-  const auto& [delimiter, quote, spaced] = layout.preamble.dialect;
+  const auto& [delimiter, quote, spaced, ragged] = layout.preamble.dialect;
   Packer out;
-  out.byte(delimiter).number(quote.has_value()).byte(quote.value_or(0)).number(spaced);
+  out.byte(delimiter).number(quote.has_value()).byte(quote.value_or(0)).number(spaced).number(ragged);
   out.number(layout.preamble.header_line).number(layout.columns.size());
   for (std::size_t field = 0; field < layout.columns.size(); ++field)
     out.text(layout.preamble.names[field]).number(layout.columns[field]);
@@ -17,12 +17,13 @@ std::string pack_layout(const FileLayout& layout) {
 
 FileLayout unpack_layout(Unpacker in, const std::string& path, std::size_t columns) {
   FileLayout layout{path};
-  auto& [delimiter, quote, spaced] = layout.preamble.dialect;
+  auto& [delimiter, quote, spaced, ragged] = layout.preamble.dialect;
   delimiter = in.byte();
   const bool is_quoted = in.number<bool>();
   quote = in.byte();
   if (!is_quoted) quote.reset();
   spaced = in.number<bool>();
+  ragged = in.number<bool>();
   layout.preamble.header_line = in.number();
   for (std::size_t left = in.count(); left > 0; --left) {
     layout.preamble.names.emplace_back(in.text());

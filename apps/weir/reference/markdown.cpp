@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "command.hpp"
 #include "job/json_reader.hpp"
 #include "reference/reference.hpp"

@@ -1,5 +1,6 @@
 #include "verifying/lender.hpp"
 
+#include <functional>
 #include <numeric>
 
 #include "verifying/answer.hpp"

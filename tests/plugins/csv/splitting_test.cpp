@@ -1,24 +1,14 @@
 // The vector code and the splitting agree with the slow parser, for every instruction set of this processor.
 #include "plugins/csv/splitting.hpp"
 
-#include <hwy/targets.h>
-
 #include <boost/test/unit_test.hpp>
 #include <random>
 
 #include "csv/encoder.hpp"
+#include "support/every_target.hpp"
 
 namespace weir::test {
 namespace {
-
-template <class Body>
-void on_every_target(Body body) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    BOOST_TEST_CONTEXT(hwy::TargetName(target)) { body(); }
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 std::string listing(const std::vector<Entry>& entries) {
   std::string text;

@@ -1,12 +1,12 @@
 #include "framing.hpp"
 
-#include <hwy/targets.h>
 
 #include <boost/json/parse.hpp>
 #include <boost/test/unit_test.hpp>
 #include <random>
 
 #include "json/structure.hpp"
+#include "support/every_target.hpp"
 
 namespace weir::test {
 namespace {
@@ -136,8 +136,7 @@ void expect_error(std::string_view at, std::string_view text, std::uint64_t line
 }
 
 BOOST_AUTO_TEST_CASE(every_instruction_set_measures_as_a_plain_loop_does) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  on_every_target([] {
     std::mt19937 random(5);
     for (int round = 0; round < 3000; ++round) {
       const std::string_view alphabet = round % 2 == 0 ? "[]{}\"\\\r\n" : "]}[\"\\\\\\\r\n  abc;=é";
@@ -149,8 +148,7 @@ BOOST_AUTO_TEST_CASE(every_instruction_set_measures_as_a_plain_loop_does) {
       BOOST_REQUIRE_EQUAL(extent.lines, slow_line_ends(text.substr(0, extent.size)));
       BOOST_REQUIRE_EQUAL(json::count_line_ends(padded.view()), slow_line_ends(text));
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 BOOST_AUTO_TEST_CASE(records_are_those_at_the_pointer_however_the_text_arrives) {

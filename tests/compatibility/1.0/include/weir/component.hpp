@@ -1,0 +1,155 @@
+// A class of the SDK, dressed as the C struct that the host sees.
+#pragma once
+
+#include <deque>
+#include <weir/description.hpp>
+#include <weir/detail/tables.hpp>
+#include <weir/row_destination.hpp>
+#include <weir/row_source.hpp>
+#include <weir/row_transform.hpp>
+#include <weir/text_format.hpp>
+
+namespace weir {
+
+namespace detail {
+
+template <class T>
+auto table_for() {
+  if constexpr (std::is_base_of_v<Source, T> || std::is_base_of_v<RowSource, T>) {
+    return std::type_identity<SourceTable>();
+  } else if constexpr (std::is_base_of_v<Transform, T> || std::is_base_of_v<RowTransform, T>) {
+    return std::type_identity<TransformTable>();
+  } else if constexpr (std::is_base_of_v<Transaction, T>) {
+    return std::type_identity<DestinationTable>();
+  } else {
+    static_assert(std::is_base_of_v<Action, T>, "a component derives from one of the SDK's base classes");
+    return std::type_identity<ActionTable>();
+  }
+}
+
+template <class T, class Table>
+const void* functions_of() {
+  if constexpr (Table::kind == WEIR_TRANSFORM) {
+    using Base = std::conditional_t<std::is_base_of_v<Transform, T>, Transform, RowTransform>;
+    if constexpr (requires { requires std::is_same_v<decltype(&T::finish), decltype(&Base::finish)>; })
+      return &Table::unfinishing_table;
+  }
+  return &Table::table;
+}
+
+/// Wraps a row-at-a-time object so that it takes chunks.
+template <class T, class SetupType>
+auto at_chunk_level(std::unique_ptr<T> object, [[maybe_unused]] SetupType& setup) {
+  if constexpr (std::is_base_of_v<RowSource, T>) {
+    return std::make_unique<RowSourceAdapter>(std::move(object), setup);
+  } else if constexpr (std::is_base_of_v<RowTransform, T>) {
+    return std::make_unique<RowTransformAdapter>(std::move(object), setup);
+  } else if constexpr (std::is_base_of_v<RowDestination, T>) {
+    return std::make_unique<RowDestinationAdapter>(std::move(object), setup);
+  } else {
+    return object;
+  }
+}
+
+}  // namespace detail
+
+class Component {
+  struct Key {};  // Keeps the constructor for of().
+  using Create = std::function<std::unique_ptr<detail::Instance>(Options, Services)>;
+
+ public:
+  /// The component that class T describes. Its constructor is given the options, the setup and then a copy of
+  /// `extra`. If T has `static void check(const Options&, Services)`, that runs while the job is validated,
+  /// before any action or input.
+  template <class T, class... Extra>
+  static std::shared_ptr<const Component> of(Description description, Extra... extra) {
+    using Table = typename decltype(detail::table_for<T>())::type;
+    typename Table::Make make = [extra...](const Options& options, auto& setup) {
+      return detail::at_chunk_level(std::make_unique<T>(options, setup, extra...), setup);
+    };
+    Create create = [make = std::move(make)](Options options, Services services) {
+      static_assert(!requires { T::check(options); }, "check() takes the options and the Services");
+      if constexpr (requires { T::check(options, services); }) T::check(options, services);
+      return std::make_unique<typename Table::InstanceOf>(options, services, make);
+    };
+    auto component = std::make_shared<Component>(Key(), std::move(description), Table::kind,
+                                                 detail::functions_of<T, Table>(), std::move(create));
+    component->shards_ = shards_table<T, Table>(component->description_.shards_);
+    return component;
+  }
+
+  Component(Key /*key*/, Description description, std::uint32_t kind, const void* table, Create create)
+      : description_(std::move(description)), create_(std::move(create)) {
+    for (const auto& option : description_.options_) {
+      options_.push_back({sizeof(weir_option), option.name.c_str(), option.type.c_str(), option.help.c_str(),
+                          option.flags, option.default_value ? option.default_value->c_str() : nullptr,
+                          list(option.choices)});
+      option_pointers_.push_back(&options_.back());
+    }
+    option_pointers_.push_back(nullptr);
+    raw_.size = sizeof raw_;
+    raw_.kind = kind;
+    raw_.flags = description_.flags_;
+    raw_.name = description_.name_.c_str();
+    raw_.help = description_.help_.c_str();
+    raw_.example = description_.example_.empty() ? nullptr : description_.example_.c_str();
+    raw_.options = option_pointers_.data();
+    raw_.extensions = list(description_.extensions_);
+    raw_.schemes = list(description_.schemes_);
+    raw_.create = create_instance;
+    raw_.destroy = [](void* self) {
+      std::default_delete<detail::Instance>()(static_cast<detail::Instance*>(self));
+    };
+    raw_.table = table;
+    raw_.extension = find_extension;
+    raw_.data = this;
+  }
+  Component(const Component&) = delete;
+  Component& operator=(const Component&) = delete;
+
+  const weir_component& raw() const { return raw_; }
+
+ private:
+  static weir_status create_instance(const weir_component* component, const weir_host* host,
+                                     const weir_value* options, void** self, weir_error* error) {
+    const auto& create = static_cast<const Component*>(component->data)->create_;
+    return detail::guard(error, [&] { *self = create(Options(*options), Services(*host)).release(); });
+  }
+
+  template <class T, class Table>
+  static const void* shards_table([[maybe_unused]] Description::Shards said) {
+    using enum Description::Shards;
+    if constexpr (Table::kind == WEIR_SOURCE) {
+      return said == No ? nullptr : said == ByFile ? &Table::shards_by_file : &Table::shards;
+    } else if constexpr (std::is_base_of_v<TextFormat, T>) {
+      return &Table::text_shards;
+    } else if constexpr (Table::kind == WEIR_DESTINATION) {
+      return said == No ? nullptr : &Table::shards;
+    } else {
+      return nullptr;
+    }
+  }
+
+  static const void* find_extension(const weir_component* component, const char* name) {
+    const std::string_view own =
+        component->kind == WEIR_SOURCE ? WEIR_SOURCE_SHARDS : WEIR_DESTINATION_SHARDS;
+    return name == own ? static_cast<const Component*>(component->data)->shards_ : nullptr;
+  }
+
+  const char* const* list(const TextList& words) {
+    auto& pointers = lists_.emplace_back();
+    for (const auto& word : words) pointers.push_back(word.c_str());
+    pointers.push_back(nullptr);
+    return pointers.data();
+  }
+
+  Description description_;
+  Create create_;
+  const void* shards_ = nullptr;
+  std::deque<std::vector<const char*>> lists_;
+  std::deque<weir_option> options_;
+  std::vector<const weir_option*> option_pointers_;
+  weir_component raw_{};
+};
+
+}  // namespace weir

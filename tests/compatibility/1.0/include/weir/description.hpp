@@ -1,0 +1,86 @@
+// What a component says of itself. Validation, help and the reference pages all come from this.
+#pragma once
+
+#include <weir/abi/plugin.h>
+
+#include <weir/options.hpp>
+
+namespace weir {
+
+class Component;
+
+class Description {
+ public:
+  /// The first line of `help` is a summary.
+  Description(std::string name, std::string help) : name_(std::move(name)), help_(std::move(help)) {}
+
+  /// A required option. `T` is one of the types in options.hpp.
+  template <class T>
+  Description& option(const char* name, const char* help) {
+    return add(name, detail::OptionType<T>::name(), help, WEIR_OPTION_REQUIRED, nullptr);
+  }
+  /// An option with a default, spelt as on the command line.
+  template <class T>
+  Description& option(const char* name, const char* help, const char* default_value) {
+    return add(name, detail::OptionType<T>::name(), help, 0, default_value);
+  }
+  template <class T>
+  Description& option(const char* name, const char* help, int default_value) = delete;  // Write "0", not 0.
+  /// An option that may be absent.
+  template <class T>
+  Description& optional(const char* name, const char* help) {
+    return add(name, detail::OptionType<T>::name(), help, 0, nullptr);
+  }
+
+  // These three qualify the option declared last; see weir_option.
+  Description& secret() { return options_.back().flags |= WEIR_OPTION_SECRET, *this; }
+  Description& code() { return options_.back().flags |= WEIR_OPTION_CODE, *this; }
+  Description& choices(TextList words) { return options_.back().choices = std::move(words), *this; }
+
+  /// A JSON object of options.
+  Description& example(std::string json) { return example_ = std::move(json), *this; }
+  Description& extensions(TextList dotted) { return extensions_ = std::move(dotted), *this; }
+  Description& schemes(TextList names) { return schemes_ = std::move(names), *this; }
+
+  // See the flags in abi/plugin.h.
+  Description& has_effects() { return flags_ |= WEIR_EFFECTS, *this; }
+  Description& stateless() { return flags_ |= WEIR_STATELESS, *this; }
+  Description& limits() { return flags_ |= WEIR_LIMITS, *this; }
+  Description& uses_files() { return flags_ |= WEIR_FILES, *this; }
+  Description& reads_text() { return flags_ |= WEIR_TEXT, *this; }
+  Description& appends() { return flags_ |= WEIR_APPENDS, *this; }
+
+  // For `weir plan`; see abi/shards.h. A stateless transform and a file destination need neither.
+  /// A source that cuts its input into parts (see shards.hpp), or a destination that has record().
+  Description& shards() { return shards_ = Shards::ByItself, *this; }
+  /// A source of files that can be given any run of them, and declares the same columns for each. It gives
+  /// its rows' positions within their own file.
+  Description& shards_by_file() { return shards_ = Shards::ByFile, *this; }
+
+ private:
+  friend class Component;
+
+  enum class Shards : std::uint8_t { No, ByItself, ByFile };
+
+  struct Option {
+    std::string name, type, help;
+    std::uint32_t flags;
+    std::optional<std::string> default_value;
+    TextList choices;
+  };
+
+  Description& add(const char* name, std::string type, const char* help, std::uint32_t flags,
+                   const char* fallback) {
+    options_.push_back({name, std::move(type), help, flags, std::nullopt, {}});
+    if (fallback) options_.back().default_value = fallback;
+    return *this;
+  }
+
+  std::string name_, help_, example_;
+  std::uint32_t flags_ = 0;
+  Shards shards_ = Shards::No;
+  std::vector<Option> options_;
+  TextList extensions_, schemes_;
+};
+
+}  // namespace weir

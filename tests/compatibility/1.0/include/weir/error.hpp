@@ -1,0 +1,150 @@
+// The one exception type of the SDK and the host, and what helps to word it.
+#pragma once
+
+#include <weir/abi/base.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace weir {
+
+enum class Fault : std::uint8_t {
+  Mistake,  // The job is wrong.
+  Failure,  // The data or the world is.
+  Bug,      // The code is.
+  BadRow,   // One row is. Thrown from a function that handles one row, it sets that row aside.
+};
+
+/// What went wrong and where. Start with mistake(), failure() or bad_row(), and add what is known:
+///
+///     throw bad_row(quote(text) + " is not a postcode").in_column("zip").with_hint("trim it first");
+struct Error : std::exception {
+  Error(Fault fault_, std::string message_) : fault(fault_), message(std::move(message_)) {}
+
+  Error&& with_hint(std::string_view text) && { return hint = text, std::move(*this); }
+  Error&& in_option(std::string_view name) && { return option = name, std::move(*this); }
+  Error&& in_column(std::string_view name) && { return column = name, std::move(*this); }
+  Error&& in_file(std::string_view path, std::uint64_t at_line = 0) && {
+    file = path;
+    line = at_line;
+    return std::move(*this);
+  }
+
+  const char* what() const noexcept override { return message.c_str(); }
+
+  Fault fault;
+  std::string message;
+  std::string hint;
+  std::string option;
+  std::string file;
+  std::uint64_t line = 0;
+  std::string column;
+};
+
+inline Error mistake(std::string message) { return {Fault::Mistake, std::move(message)}; }
+inline Error failure(std::string message) { return {Fault::Failure, std::move(message)}; }
+inline Error bug(std::string message) { return {Fault::Bug, std::move(message)}; }
+inline Error bad_row(std::string message) { return {Fault::BadRow, std::move(message)}; }
+
+/// Thrown by whatever emits or waits once no more is wanted. Let it pass: it is how a generator ends.
+struct Stopped {
+  weir_status status;
+};
+
+/// The length of the longest prefix of `text` that is UTF-8.
+inline std::size_t utf8_prefix(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
+  std::size_t at = 0;
+  while (at < text.size()) {
+    const unsigned lead = byte(at);
+    if (lead < 0x80) {
+      ++at;
+      continue;
+    }
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (lead < 0xC2 || lead > 0xF4 || length > text.size() - at) break;
+    // The second byte's range rules out overlong forms, surrogates and what lies past U+10FFFF.
+    const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    bool whole = byte(at + 1) >= low && byte(at + 1) <= high;
+    for (std::size_t i = 2; i < length; ++i) whole = whole && (byte(at + i) & 0xC0U) == 0x80;
+    if (!whole) break;
+    at += length;
+  }
+  return at;
+}
+
+/// `text` in double quotes for a message: cut short if long, with control characters and stray bytes escaped.
+inline std::string quote(std::string_view text, std::size_t longest = 100) {
+  std::string out = "\"";
+  std::size_t at = 0;
+  for (std::size_t valid = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (at >= longest && (at >= valid || (byte & 0xC0U) != 0x80)) break;
+    if (at >= valid) valid = at + utf8_prefix(text.substr(at, longest + 4));
+    if (byte == '\n' || byte == '\r' || byte == '\t') {
+      out += byte == '\n' ? "\\n" : byte == '\r' ? "\\r" : "\\t";
+    } else if (byte < 0x20 || byte == 0x7F || at >= valid) {
+      constexpr std::string_view hex = "0123456789ABCDEF";
+      out += {'\\', 'x', hex[byte >> 4U], hex[byte & 15U]};
+    } else {
+      out += text[at];
+    }
+  }
+  return out + (at < text.size() ? "\"..." : "\"");
+}
+
+inline char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return ascii_lower(x) == ascii_lower(y); });
+}
+
+/// Insertions, deletions, changes and swaps of neighbours, ignoring case.
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
+  std::vector<std::size_t> now(b.size() + 1);
+  const auto same = [&](std::size_t i, std::size_t j) { return ascii_lower(a[i]) == ascii_lower(b[j]); };
+  for (std::size_t j = 0; j <= b.size(); ++j) now[j] = j;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(now);
+    now[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      now[j] = std::min({old[j] + 1, now[j - 1] + 1, old[j - 1] + (same(i - 1, j - 1) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i - 1, j - 2) && same(i - 2, j - 1))
+        now[j] = std::min(now[j], older[j - 2] + 1);
+    }
+  }
+  return now[b.size()];
+}
+
+/// A hint for an unknown `name`: the nearest of `known`, and a list of them unless that is clearly the one.
+inline std::string suggest(std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return "there are none";
+  constexpr std::size_t compared = 64;
+  constexpr std::size_t listed = 24;
+  const std::string* nearest = &known.front();
+  std::size_t least = SIZE_MAX;
+  for (const auto& word : known) {
+    const auto distance = edit_distance(name.substr(0, compared), std::string_view(word).substr(0, compared));
+    if (distance < least) {
+      least = distance;
+      nearest = &word;
+    }
+  }
+  if (least <= 1 + name.size() / 4) return "did you mean " + quote(*nearest) + "?";
+  if (known.size() == 1) return "there is only " + quote(*nearest);
+  std::string hint = "the nearest is " + quote(*nearest) + ", of ";
+  for (std::size_t i = 0; i < std::min(known.size(), listed); ++i) hint += (i ? ", " : "") + quote(known[i]);
+  return known.size() > listed ? hint + " and " + std::to_string(known.size() - listed) + " more" : hint;
+}
+
+}  // namespace weir

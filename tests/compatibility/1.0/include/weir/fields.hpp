@@ -1,0 +1,176 @@
+// Typed handles to columns, and the values of one row. These are what row-at-a-time components work with.
+#pragma once
+
+#include <weir/builder.hpp>
+
+namespace weir {
+
+/// In place of a scalar type: a column of whatever type, read as a Cell and written through a Builder.
+struct Any {};
+
+/// A column to read, found and checked once, before the first row.
+template <class T = Any>
+struct Input {
+  std::size_t index = 0;
+  Type type;
+};
+
+/// A column to write.
+template <class T = Any>
+struct Output {
+  std::size_t index = 0;
+};
+
+/// One value of any type. Like a Row, it is valid during the call that brought it.
+class Cell {
+ public:
+  Cell(const Column& column, std::size_t row) : column_(&column), row_(row) {}
+
+  const Type& type() const { return column_->type(); }
+  bool is_null() const { return column_->is_null(row_); }
+
+  template <class T>
+  std::optional<typename T::Value> get() const {
+    if (is_null()) return std::nullopt;
+    if (column_->kind() != T::kind) throw bug("a " + type().to_string() + " was read as another type");
+    return column_->get<T>(row_);
+  }
+
+  /// The count of a list's elements or of a struct's fields; 0 for a null.
+  std::size_t size() const {
+    if (is_null()) return 0;
+    return column_->kind() == Kind::List ? column_->range(row_).size() : column_->children().size();
+  }
+  Cell operator[](std::size_t index) const {
+    if (column_->kind() == Kind::List) return {column_->elements(), column_->range(row_).begin + index};
+    return {column_->children()[index], row_};
+  }
+
+  const Column& column() const { return *column_; }
+  std::size_t row() const { return row_; }
+
+ private:
+  const Column* column_;
+  std::size_t row_;
+};
+
+class Row {
+ public:
+  Row(const Chunk& chunk, std::size_t index) : chunk_(&chunk), index_(index) {}
+
+  template <class T>
+  std::optional<typename T::Value> operator[](const Input<T>& input) const {
+    const Column& column = (*chunk_)[input.index];
+    if (column.is_null(index_)) return std::nullopt;
+    return column.get<T>(index_);
+  }
+  Cell operator[](const Input<Any>& input) const { return {(*chunk_)[input.index], index_}; }
+
+ private:
+  const Chunk* chunk_;
+  std::size_t index_;
+};
+
+/// A row being made. A column that isn't set is null. It is valid until the next row is emitted.
+class NewRow {
+ public:
+  NewRow(std::span<Builder> builders, std::size_t index) : builders_(builders), index_(index) {}
+
+  template <class T>
+  NewRow& set(Output<T> output, typename T::Value value) {
+    builder(output).template append<T>(value);
+    return *this;
+  }
+  template <class T, class V>
+  NewRow& set(Output<T> output, const std::optional<V>& value) {
+    return value ? set(output, *value) : *this;
+  }
+  /// Copies a value of the column's own type.
+  NewRow& set(Output<Any> output, Cell value) {
+    Builder& target = builder(output);
+    if (value.is_null()) return *this;
+    if (value.type() != target.type())
+      throw bug("a " + value.type().to_string() + " was put in a column of " + target.type().to_string());
+    target.append_from(value.column(), value.row());
+    return *this;
+  }
+
+  /// The column's builder, ready for this row's value: append one. This is how to make a list or a struct.
+  template <class T>
+  Builder& builder(Output<T> output) {
+    Builder& builder = builders_[output.index];
+    if (builder.size() != index_) {
+      builder.truncate(index_);
+      builder.pad_to(index_);
+    }
+    return builder;
+  }
+
+ private:
+  std::span<Builder> builders_;
+  std::size_t index_;
+};
+
+namespace detail {
+
+template <class T>
+Input<T> find_input(const Schema& schema, std::string_view name) {
+  const std::size_t index = field_index(schema, name);
+  const Type& type = schema[index].type;
+  if constexpr (!std::is_same_v<T, Any>) {
+    if (type.kind() != T::kind && !type.is_untyped()) {
+      const std::string wanted(kind_names[static_cast<std::size_t>(T::kind)]);
+      throw mistake("the column " + quote(name) + " is " + type.to_string() + ", not " + wanted)
+          .with_hint("a \"cast\" step above this one converts it");
+    }
+  }
+  return {index, type};
+}
+
+template <class T>
+Type type_of() {
+  static_assert(!std::is_same_v<T, Any> && !std::is_same_v<T, Decimal>, "pass this column's type as well");
+  return T::kind;
+}
+
+template <class T>
+void check_handle(const Type& type) {
+  if constexpr (!std::is_same_v<T, Any>) {
+    if (type.kind() != T::kind) throw bug("a column of " + type.to_string() + " was added as another type");
+  }
+}
+
+/// The rows that a row-at-a-time component has made and not yet handed on.
+struct PendingRows {
+  /// About the most memory that they should take.
+  static constexpr std::size_t max_bytes = std::size_t{1} << 20;
+
+  NewRow add() { return {builders, rows++}; }
+
+  std::size_t memory() const {
+    std::size_t sum = 0;
+    for (const auto& builder : builders) sum += builder.memory();
+    return sum;
+  }
+
+  void truncate(std::size_t count) {
+    rows = count;
+    for (auto& builder : builders) builder.truncate(count);
+  }
+
+  Chunk finish() {
+    Chunk chunk{std::exchange(rows, 0), {}};
+    chunk.columns.reserve(builders.size());
+    for (auto& builder : builders) {
+      builder.pad_to(chunk.rows);
+      chunk.columns.push_back(builder.finish());
+    }
+    return chunk;
+  }
+
+  std::vector<Builder> builders;
+  std::size_t rows = 0;
+};
+
+}  // namespace detail
+}  // namespace weir
