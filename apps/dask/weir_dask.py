@@ -79,13 +79,13 @@ def run_here(words: list[str]) -> int:
     return status if status >= 0 else SIGNALLED - status
 
 
-def run_captured(words: list[str]) -> Outcome:
-    """This is all that a worker runs. It raises where another attempt may do better."""
+def run_captured(words: list[str]) -> tuple[int, str]:
+    """This is all that a worker runs, so it uses no class of ours. It raises where a retry may do better."""
     done = subprocess.run(words, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8",
                           errors="replace", check=False)
     if not 0 <= done.returncode <= SIGNALLED:
         raise ChildProcessError(f"weir was ended by signal {abs(done.returncode) % SIGNALLED}")
-    return Outcome(done.returncode, done.stderr)
+    return done.returncode, done.stderr
 
 
 def check_same_plan(arguments: Namespace) -> None:
@@ -207,7 +207,7 @@ def main() -> int:
     if status == 0:
         return run_here(commit)
     # It can't succeed, but it is what writes the report and runs `on_error`.
-    outcome = run_captured(commit)
+    outcome = Outcome(*run_captured(commit))
     messages.show(outcome.messages)
     return max(status, outcome.status)
 

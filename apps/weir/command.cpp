@@ -101,7 +101,8 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
   if (operands_.size() < command.operands.size() && !command.operands[operands_.size()].starts_with('[')) {
     throw mistake(command.operands[operands_.size()] + " is missing").with_hint(usage);
   }
-  for (std::size_t i = 0; i < operands_.size(); ++i) check_choice("weir " + command.name, command.operands[i], operands_[i]);
+  for (std::size_t i = 0; i < operands_.size(); ++i)
+    check_choice("weir " + command.name, command.operands[i], operands_[i]);
 }
 
 std::vector<std::string> Arguments::all(const std::string& flag) const {

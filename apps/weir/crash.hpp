@@ -18,7 +18,8 @@ inline constexpr const char* after_crash_flag = "--after-crash";
 void catch_crashes();
 
 /// The pieces of the message. `step` may be empty. A handler may call this.
-std::array<std::string_view, 5> crash_explanation(std::string_view event, std::string_view step, bool has_published);
+std::array<std::string_view, 5> crash_explanation(std::string_view event, std::string_view step,
+                                                  bool has_published);
 
 /// The fresh program's work, given the arguments after the flag. Gives the exit status.
 int clear_up_after_crash(std::span<const std::string> words);

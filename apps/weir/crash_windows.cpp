@@ -24,8 +24,9 @@ void end_with(UINT status, std::string_view event) {
   static std::atomic_flag is_taken;
   if (is_taken.test_and_set()) Sleep(INFINITE);
   const char* step = core::InStep::current();
-  const bool has_published = std::ranges::any_of(
-      core::crash_notes(), [](const char* note) { return *note == static_cast<char>(core::CrashNote::Published); });
+  const bool has_published = std::ranges::any_of(core::crash_notes(), [](const char* note) {
+    return *note == static_cast<char>(core::CrashNote::Published);
+  });
   write_error("error: ");
   for (const auto piece : crash_explanation(event, step ? step : "", has_published)) write_error(piece);
   write_error("\n");

@@ -4,8 +4,8 @@
 #include <weir/context.hpp>
 #include <weir/report.hpp>
 
-#include "job/contents.hpp"
 #include "command.hpp"
+#include "job/contents.hpp"
 #include "loading/catalog.hpp"
 
 namespace weir::app {

@@ -190,15 +190,13 @@ class JobReader {
     const auto attempt = [&](auto body) { problems_.attempt(step.written.place, step.subject, body); };
     attempt([&] { step.options = read_usage_options(step, substitution_); });
     attempt([&] {
-      const Setting host =
-          read_group(step.written.find("host"), host_options);
+      const Setting host = read_group(step.written.find("host"), host_options);
       step.concurrency = count_in(host, "concurrency");
       step.chunk_rows = count_in(host, "chunk_rows", std::uint64_t{1} << 20);
     });
     if (step.info.role != Role::Destination) return;
     attempt([&] {
-      const Setting batch =
-          read_group(step.written.find("batch"), batch_options);
+      const Setting batch = read_group(step.written.find("batch"), batch_options);
       step.batch = {count_in(batch, "max_size"), count_in(batch, "max_rows")};
     });
   }

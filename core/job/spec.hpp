@@ -87,8 +87,9 @@ std::vector<std::string> host_keys(Role role);
 // What `commit`, `host` and `batch` may hold.
 inline const std::vector<OptionInfo> commit_options{{"rows", "int", "Commits after this many rows."},
                                                     {"seconds", "float", "Commits after this long."}};
-inline const std::vector<OptionInfo> host_options{{"concurrency", "int", "The most threads that work on the step."},
-                                                  {"chunk_rows", "int", "The size of chunk to aim for."}};
+inline const std::vector<OptionInfo> host_options{
+    {"concurrency", "int", "The most threads that work on the step."},
+    {"chunk_rows", "int", "The size of chunk to aim for."}};
 inline const std::vector<OptionInfo> batch_options{{"max_size", "size", "The most bytes, as in \"1.5 MiB\"."},
                                                    {"max_rows", "int", "The most rows."}};
 

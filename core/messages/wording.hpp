@@ -5,7 +5,6 @@
 //       to set such rows aside, add --rejects FILE
 #pragma once
 
-
 #include "job/contents.hpp"
 #include "messages/problem.hpp"
 #include "messages/secrets.hpp"

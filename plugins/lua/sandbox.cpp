@@ -28,7 +28,7 @@ int print(lua_State* state) {
   std::string line;
   for (int i = 1; i <= lua_gettop(state); ++i) {
     luaL_tolstring(state, i, nullptr);
-    line.append(i > 1 ? "\t" : "").append(string_at(state, -1));
+    line.append(i > 1 ? " " : "").append(string_at(state, -1));
     lua_pop(state, 1);
   }
   Interpreter::of(state).services().note(line);

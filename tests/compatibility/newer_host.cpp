@@ -11,8 +11,11 @@ static_assert(sizeof(weir_component) > offsetof(weir_component, added_later));
 int main(int count, char** words) {
   std::ifstream file(words[1]);
   const auto job = weir::Job::parse({std::istreambuf_iterator<char>(file), {}});
-  const auto logger = [](weir::Level /*level*/, std::string_view text) { std::cerr << "note: " << text << '\n'; };
-  const weir::Report report = weir::Host({words + 3, words + count}).run(job, {.logger = logger, .rejects = words[2]});
+  const auto logger = [](weir::Level /*level*/, std::string_view text) {
+    std::cerr << "note: " << text << '\n';
+  };
+  const weir::Report report =
+      weir::Host({words + 3, words + count}).run(job, {.logger = logger, .rejects = words[2]});
   std::cerr << report.error();
   return static_cast<int>(report.status);
 }

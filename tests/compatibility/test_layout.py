@@ -46,7 +46,7 @@ def breaks(sdk):
 
 class Layout(WeirCase):
     def test_nothing_of_1_0_has_moved_or_changed(self):
-        self.assertEqual(len(structs(THEN)), 30)
+        self.assertEqual(len(structs(THEN)), 28)
         self.assertEqual(breaks(NOW), [])
 
     def test_what_counts_as_a_break(self):

@@ -4,6 +4,7 @@
                           Variables and the folder carry over. A command may fail only if its error is shown.
     ```ANY title="FILE"   Is written to FILE. One under examples/ must be what the repository has.
     ```ANY from="FILE"    Must be lines of that file in the repository, whatever their indentation.
+    ```jsonc wrong=""     A job with mistakes on purpose, which the JSON Schema needn't accept.
     ```sh                 Is not run: it is for installing, and for clusters.
 
 servers.py has the PostgreSQL and HTTP servers that a page may use. To run one page:

@@ -117,6 +117,7 @@ class NewPlugins(InstallCase):
         self.assertIn(f"-DCMAKE_PREFIX_PATH='{PREFIX}'", advice)
         self.build(name, f"-DCMAKE_PREFIX_PATH={PREFIX}")
         self.call("ctest", "--test-dir", "build", "--no-tests=error", "--output-on-failure")
+        self.assertIn(" 0 failed, 0 skipped, 0 warnings", self.installed("plugin", "verify", f"build/{name}.so"))
         self.write("in.csv", "email\nsales@example.com\n")
 
     def run_steps(self, *steps):

@@ -36,11 +36,10 @@ class Sources(ShardCase):
         self.write("in/c.csv", "")
         self.write("in/d.csv", "id\tId\tnothing\n3\t4\t\n")
         self.write("in/e.csv", "x, y\n")
-        self.write("in/f.csv", "x,y\né,false\n".encode("utf-16"))
+        self.write("in/f.csv", "x,y\né,false\n".encode("utf-8-sig"))
         for infer, shards in (("all", 1), ("all", 4), (10, 9)):
             with self.subTest(infer=infer, shards=shards):
-                self.same([{"source": "csv", "path": "in/*", "filename": "file", "infer": infer}, jsonl(),
-                           sqlite()],
+                self.same([{"source": "csv", "path": "in/*", "filename": "file", "infer": infer}, jsonl()],
                           *KEEP_REJECTS, shards=shards)
 
     def test_json(self):

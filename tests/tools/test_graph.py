@@ -64,7 +64,7 @@ flowchart TD
         params = {"rows": None, "table": "${env.WEIR_TEST_UNSET}"}
         self.assertIn("s1 --> s2", self.graph(steps, params=params))
         self.graph([steps[0], steps[1] | {"from": "${rows}"}], params=params, status=2, says=["no step"])
-        self.graph([steps[0], steps[1] | {"rows": "${rowz}"}], params=params, status=2, says=['"rows"?'])
+        self.graph([steps[0], steps[1] | {"rowz": 1}], params=params, status=2, says=['"rows"?'])
 
     def test_errors(self):
         self.graph(STEPS, "--format", "dto", status=2, says=['did you mean "dot"'])

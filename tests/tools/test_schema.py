@@ -19,7 +19,7 @@ Columns:
   none   text (only nulls)
 
 Read with:
-  source       "csv"
+  source       csv
   delimiter    ";"
   decimal      ","
   date_format  "%d.%m.%Y"

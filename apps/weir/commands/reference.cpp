@@ -17,14 +17,15 @@ std::string page_named(const std::string& name, const Arguments& arguments) {
 }  // namespace
 
 Command reference_command() {
-  return {"reference",
-          {"job-schema|components|commands|man|bash"},
-          "Prints a schema for your editor, or a page of the manual.\n"
-          "`job-schema` is a JSON Schema of job files, and `components` is Markdown; both cover every plugin "
-          "that is found. `commands` is Markdown too, `man` is the man page, and `bash` is the completion.",
-          {},
-          {"weir reference job-schema > weir.schema.json", "source <(weir reference bash)"},
-          [](const Arguments& arguments) { return print(page_named(arguments.operands()[0], arguments)), 0; }};
+  return {
+      "reference",
+      {"job-schema|components|commands|man|bash"},
+      "Prints a schema for your editor, or a page of the manual.\n"
+      "`job-schema` is a JSON Schema of job files, and `components` is Markdown; both cover every plugin "
+      "that is found. `commands` is Markdown too, `man` is the man page, and `bash` is the completion.",
+      {},
+      {"weir reference job-schema > weir.schema.json", "source <(weir reference bash)"},
+      [](const Arguments& arguments) { return print(page_named(arguments.operands()[0], arguments)), 0; }};
 }
 
 }  // namespace weir::app

@@ -30,9 +30,10 @@ complete -o default -F _weir weir
 
 /// What may stand for a flag's value or an operand, as words in double quotes.
 std::string offers(const std::string& placeholder) {
-  static const std::map<std::string, std::string> components{{"SOURCE", "source"},
-                                                             {"DESTINATION", "destination"},
-                                                             {"[COMPONENT]", "source|transform|destination|action"}};
+  static const std::map<std::string, std::string> components{
+      {"SOURCE", "source"},
+      {"DESTINATION", "destination"},
+      {"[COMPONENT]", "source|transform|destination|action"}};
   if (components.contains(placeholder)) return "$(_weir_components '" + components.at(placeholder) + "')";
   return fmt::format("{}", fmt::join(choices_in(placeholder), " "));
 }
@@ -47,7 +48,8 @@ std::string case_of(const Command& command) {
   }
   if (const std::string words = offers(command.operands.front()); !words.empty())
     values += fmt::format("      [[ $previous == --plugin-dir ]] || operands=\"{}\"\n", words);
-  return fmt::format("    '{}')\n      flags='{}'\n{}      ;;\n", command.name, fmt::join(flags, " "), values);
+  return fmt::format("    '{}')\n      flags='{}'\n{}      ;;\n", command.name, fmt::join(flags, " "),
+                     values);
 }
 
 }  // namespace
@@ -58,12 +60,13 @@ std::string bash_completion() {
   for (const auto& command : commands()) {
     const std::size_t space = command.name.find(' ');
     groups[""].insert(command.name.substr(0, space));
-    if (space != std::string::npos) groups[command.name.substr(0, space)].insert(command.name.substr(space + 1));
+    if (space != std::string::npos)
+      groups[command.name.substr(0, space)].insert(command.name.substr(space + 1));
     cases += case_of(command);
   }
   for (const auto& [group, names] : groups) {
-    cases += fmt::format("    '{}') flags='--help{}' operands='{}' ;;\n", group, group.empty() ? " --version" : "",
-                         fmt::join(names, " "));
+    cases += fmt::format("    '{}') flags='--help{}' operands='{}' ;;\n", group,
+                         group.empty() ? " --version" : "", fmt::join(names, " "));
   }
   std::string out(script);
   return out.replace(out.find("CASES"), 5, cases);

@@ -12,7 +12,9 @@ using core::Role;
 
 Setting object(Settings entries) { return Setting::map(entries); }
 Setting of_type(const char* type) { return object({{"type", type}}); }
-Setting any_of(std::vector<Setting> schemas) { return object({{"anyOf", Setting::list(std::move(schemas))}}); }
+Setting any_of(std::vector<Setting> schemas) {
+  return object({{"anyOf", Setting::list(std::move(schemas))}});
+}
 Setting one_word_of(const std::vector<std::string>& words) {
   return object({{"enum", Setting::list({words.begin(), words.end()})}});
 }
@@ -31,7 +33,8 @@ Setting value_schema(std::string_view type, const std::vector<std::string>& choi
   if (type == "text" && choices.empty()) return of_type("string");
   if (type.starts_with("map<")) {
     forms.push_back(
-        object({{"type", "object"}, {"additionalProperties", value_schema(type.substr(4, type.size() - 5), choices)}}));
+        object({{"type", "object"},
+                {"additionalProperties", value_schema(type.substr(4, type.size() - 5), choices)}}));
   } else if (!choices.empty()) {
     forms.push_back(one_word_of(choices));
   }
@@ -68,7 +71,8 @@ Setting described(Setting schema, const char* help) {
 Setting host_key_schema(const std::string& key) {
   if (key == "id") return described(of_type("string"), "The step's name. The default is its component's.");
   if (key == "from")
-    return described(value_schema("list<text>", {}), "The steps to read, each as ID or ID.OUTPUT. The default is the one above.");
+    return described(value_schema("list<text>", {}),
+                     "The steps to read, each as ID or ID.OUTPUT. The default is the one above.");
   if (key == "with") return described(value_schema("map<text>", {}), "Side inputs: a step for each name.");
   if (key == "batch") return described(options_schema(core::batch_options), "The caps on a batch.");
   if (key == "host") return described(options_schema(core::host_options), "How the host runs the step.");
@@ -86,12 +90,15 @@ Setting kind_schema(const core::Catalog& catalog, Role role) {
     if (!catalog.hider_of(entry)) spellings.insert(spellings.begin(), entry.info->name);
     names.push_back(described(one_word_of(spellings), entry.info->help.c_str()));
     Setting options = options_schema(entry.info->options);
-    for (const auto& key : core::host_keys(role)) options["properties"].set(key, key == kind ? object({}) : defined(key));
-    rules.items.push_back(
-        object({{"if", object({{"properties", object({{kind, one_word_of(spellings)}})}, {"required", Setting::list({kind})}})},
-                {"then", options}}));
+    for (const auto& key : core::host_keys(role))
+      options["properties"].set(key, key == kind ? object({}) : defined(key));
+    rules.items.push_back(object({{"if", object({{"properties", object({{kind, one_word_of(spellings)}})},
+                                                 {"required", Setting::list({kind})}})},
+                                  {"then", options}}));
   }
-  Setting schema = object({{"type", "object"}, {"properties", object({{kind, any_of(names)}})}, {"required", Setting::list({kind})}});
+  Setting schema = object({{"type", "object"},
+                           {"properties", object({{kind, any_of(names)}})},
+                           {"required", Setting::list({kind})}});
   if (!rules.items.empty()) schema.set("allOf", rules);
   return schema;
 }
@@ -107,10 +114,12 @@ Setting step_schema() {
 }
 
 Setting definitions(const core::Catalog& catalog) {
-  Setting all = object({{"parameter", object({{"type", "string"}, {"pattern", R"(\$\{[^}]+\})"}})},
-                        {"size", any_of({object({{"type", "number"}, {"minimum", 1}}),
-                                         object({{"type", "string"}, {"pattern", R"(^\s*[0-9.]+\s*([kKmMgGtT][iI]?)?[bB]?\s*$)"}}),
-                                         defined("parameter")})}});
+  Setting all = object(
+      {{"parameter", object({{"type", "string"}, {"pattern", R"(\$\{[^}]+\})"}})},
+       {"size",
+        any_of({object({{"type", "number"}, {"minimum", 1}}),
+                object({{"type", "string"}, {"pattern", R"(^\s*[0-9.]+\s*([kKmMgGtT][iI]?)?[bB]?\s*$)"}}),
+                defined("parameter")})}});
   for (const Role role : {Role::Source, Role::Transform, Role::Destination, Role::Action}) {
     for (const auto& key : core::host_keys(role))
       all.set(key, key == name_of(role) ? kind_schema(catalog, role) : host_key_schema(key));

@@ -51,7 +51,8 @@ std::string example_of(const core::ComponentInfo& info) {
 }
 
 std::string section(const core::ComponentInfo& info) {
-  std::string out = fmt::format("\n### {} {}\n\n{}", info.name, name_of(info.role), wrapped(prose(info.help), 0));
+  std::string out =
+      fmt::format("\n### {} {}\n\n{}", info.name, name_of(info.role), wrapped(prose(info.help), 0));
   std::vector<std::string> endings = info.extensions;
   for (const auto& scheme : info.schemes) endings.push_back(scheme + "://");
   if (!endings.empty()) out += fmt::format("\n`weir copy` picks it for `{}`.\n", fmt::join(endings, "`, `"));
@@ -68,7 +69,8 @@ std::string explain(const core::OptionInfo& option, std::string_view mark) {
   std::string help = option.help;
   std::vector<std::string> choices;
   std::ranges::transform(option.choices, std::back_inserter(choices), marked);
-  if (!choices.empty()) help += fmt::format(" {} {}.", option.type == "text" ? "One of" : "Or", fmt::join(choices, ", "));
+  if (!choices.empty())
+    help += fmt::format(" {} {}.", option.type == "text" ? "One of" : "Or", fmt::join(choices, ", "));
   if (option.default_value)
     help += " Default: " + (option.default_value->empty() ? "empty" : marked(*option.default_value)) + ".";
   if (option.is(WEIR_OPTION_REQUIRED)) help += " Required.";
@@ -97,9 +99,10 @@ std::string components_page(const core::Catalog& catalog) {
 std::string commands_page() {
   std::string out = heading("Commands", "commands");
   for (const auto& command : commands()) {
-    out += fmt::format("\n## {}\n\n`{}`\n\n{}\n| Flag | Meaning |\n|---|---|\n", command.name, command.usage(),
-                       wrapped(prose(command.summary), 0));
-    for (const auto& flag : command.all_flags()) out += table_row({"`" + flag.spelt() + "`", prose(flag.full_help())});
+    out += fmt::format("\n## {}\n\n`{}`\n\n{}\n| Flag | Meaning |\n|---|---|\n", command.name,
+                       command.usage(), wrapped(prose(command.summary), 0));
+    for (const auto& flag : command.all_flags())
+      out += table_row({"`" + flag.spelt() + "`", prose(flag.full_help())});
   }
   return out;
 }

@@ -116,8 +116,10 @@ class Search {
   void offer_changes(const Schema& schema, std::size_t fixed, const Error& error) {
     Words suspects;
     add_word(suspects, error.column);
-    for (const char mark : {'"', '\'', '`'}) add_quoted(suspects, error.message, mark);
-    for (const auto& word : identifiers_in(error.message)) {
+    // The fields of a made-up struct, which a message may repeat, are no clue.
+    const std::string_view message = std::string_view(error.message).substr(0, error.message.find("struct<"));
+    for (const char mark : {'"', '\'', '`'}) add_quoted(suspects, message, mark);
+    for (const auto& word : identifiers_in(message)) {
       if (std::ranges::find(words_, word) != words_.end()) add_word(suspects, word);
     }
     for (const auto& word : suspects) offer_for(schema, word, true);

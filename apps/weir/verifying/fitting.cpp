@@ -131,8 +131,7 @@ class Fitter {
       Trial trial = trial_with(source, Setting::map({{"path", request_.sample.filename().string()}}), plain);
       trial.files = {{request_.sample.filename().string(), read_file(request_.sample)}};
       Outcome outcome = run(trial);
-      if (outcome.failure) skip("the sample can't be read: " + outcome.failure->message);
-      return std::move(outcome.output);
+      if (!outcome.failure) return std::move(outcome.output);
     }
     return std::nullopt;
   }

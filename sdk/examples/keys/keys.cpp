@@ -63,7 +63,7 @@ class Among : public weir::Transform {
   static weir::Description describe() {
     return weir::Description("among", "Keeps the rows whose key is in a side input.")
         .option<std::string>("key", "A text column of both inputs.")
-        .example(R"({"key": "country"})");
+        .example(R"({"with": {"known": "countries"}, "key": "country"})");
   }
 
   Among(const weir::Options& options, weir::Setup& setup)

@@ -32,8 +32,8 @@ static void make_schema(struct ArrowSchema* schema) {
   }* parts = malloc(sizeof *parts);
   parts->column = (struct ArrowSchema){"l", "n", .flags = ARROW_FLAG_NULLABLE, .release = release_schema};
   parts->child = &parts->column;
-  *schema = (struct ArrowSchema){"+s", "", .n_children = 1, .children = &parts->child, .release = release_schema,
-                                 .private_data = parts};
+  *schema = (struct ArrowSchema){
+      "+s", "", .n_children = 1, .children = &parts->child, .release = release_schema, .private_data = parts};
 }
 
 static void release_chunk(struct ArrowArray* chunk) {
@@ -48,10 +48,16 @@ static int64_t* make_chunk(struct ArrowArray* chunk, int64_t rows) {
     int64_t values[];
   }* parts = calloc(1, sizeof *parts + rows * sizeof(int64_t));
   parts->buffers[1] = parts->values;
-  parts->column = (struct ArrowArray){rows, .n_buffers = 2, .buffers = parts->buffers, .release = release_chunk};
+  parts->column =
+      (struct ArrowArray){rows, .n_buffers = 2, .buffers = parts->buffers, .release = release_chunk};
   parts->child = &parts->column;
-  *chunk = (struct ArrowArray){rows, .n_buffers = 1, .n_children = 1, .buffers = parts->buffers,
-                               .children = &parts->child, .release = release_chunk, .private_data = parts};
+  *chunk = (struct ArrowArray){rows,
+                               .n_buffers = 1,
+                               .n_children = 1,
+                               .buffers = parts->buffers,
+                               .children = &parts->child,
+                               .release = release_chunk,
+                               .private_data = parts};
   return parts->values;
 }
 
@@ -146,7 +152,8 @@ static weir_status plan(void* self, const weir_source_request* request, const we
                         struct ArrowSchema* schema, weir_error* error) {
   const instance* me = self;
   weir_status status = open_count(self, request, schema, error);
-  for (char n = 1; n <= me->last && status == WEIR_OK; ++n) status = output->add_part(output, (weir_text){&n, 1}, 1, error);
+  for (char n = 1; n <= me->last && status == WEIR_OK; ++n)
+    status = output->add_part(output, (weir_text){&n, 1}, 1, error);
   return status == WEIR_OK ? output->set_findings(output, text("found"), error) : status;
 }
 
@@ -196,8 +203,8 @@ static weir_status pass_needs(void* self, const uint8_t* const* outputs, uint8_t
   return WEIR_OK;
 }
 
-static weir_status add_side(void* self, size_t side, struct ArrowArray* chunk, const weir_transform_output* output,
-                            weir_error* error) {
+static weir_status add_side(void* self, size_t side, struct ArrowArray* chunk,
+                            const weir_transform_output* output, weir_error* error) {
   (void)side, (void)output, (void)error;
   for (int64_t row = 0; row < chunk->length; ++row) ((instance*)self)->sum += value_at(chunk, row);
   return WEIR_OK;
@@ -211,12 +218,14 @@ static weir_status emit_one(const weir_transform_output* output, int64_t n, cons
   return status;
 }
 
-static weir_status add(void* self, struct ArrowArray* chunk, const weir_transform_output* output, weir_error* error) {
+static weir_status add(void* self, struct ArrowArray* chunk, const weir_transform_output* output,
+                       weir_error* error) {
   weir_status status = WEIR_OK;
   (void)error;
   for (uint32_t row = 0; row < chunk->length && status == WEIR_OK; ++row) {
     const int64_t n = value_at(chunk, row);
-    status = n == 3 ? output->reject(output, row, problem("three")) : emit_one(output, n + ((instance*)self)->sum, &row);
+    status = n == 3 ? output->reject(output, row, problem("three"))
+                    : emit_one(output, n + ((instance*)self)->sum, &row);
   }
   return status;
 }
@@ -262,7 +271,8 @@ static weir_status write_lines(void* self, struct ArrowArray* piece, const weir_
   (void)output;
   for (int64_t row = 0; row < piece->length && status == WEIR_OK; ++row, ++me->sum) {
     char line[32];
-    status = me->file->write(me->file, line, snprintf(line, sizeof line, "%lld\n", (long long)value_at(piece, row)), error);
+    status = me->file->write(me->file, line,
+                             snprintf(line, sizeof line, "%lld\n", (long long)value_at(piece, row)), error);
   }
   return status;
 }
@@ -275,8 +285,12 @@ static weir_status end_batch(void* self, const weir_destination_output* output, 
   return WEIR_OK;
 }
 
-static weir_status finish_lines(void* self, weir_error* error) { return (void)error, say(self, "finished", 0), WEIR_OK; }
-static weir_status prepare(void* self, weir_error* error) { return (void)error, say(self, "prepared", 0), WEIR_OK; }
+static weir_status finish_lines(void* self, weir_error* error) {
+  return (void)error, say(self, "finished", 0), WEIR_OK;
+}
+static weir_status prepare(void* self, weir_error* error) {
+  return (void)error, say(self, "prepared", 0), WEIR_OK;
+}
 static void abort_lines(void* self) { say(self, "aborted", 0); }
 
 static weir_status commit(void* self, weir_error* error) {
@@ -306,7 +320,8 @@ static weir_status show(void* self, weir_error* error) {
   return status;
 }
 
-#define COMPONENT(...) EDGE(weir_component, .help = "A test.", .create = create, .destroy = destroy, .data = "mine", __VA_ARGS__)
+#define COMPONENT(...) \
+  EDGE(weir_component, .help = "A test.", .create = create, .destroy = destroy, .data = "mine", __VA_ARGS__)
 
 static const weir_option* show_options[2];
 static const weir_component* components[5];
@@ -314,14 +329,17 @@ static const weir_plugin* plugin;
 
 __attribute__((constructor)) static void describe(void) {
   show_options[0] = EDGE(weir_option, "file", "text", "What to show.", WEIR_OPTION_REQUIRED);
-  components[0] = COMPONENT(.kind = WEIR_SOURCE, .name = "c_count", .extension = count_extension,
-                            .table = EDGE(weir_source, open_count, start, next_split, read_split, free_split, committed));
-  components[1] = COMPONENT(.kind = WEIR_TRANSFORM, .name = "c_add",
-                            .table = EDGE(weir_transform, bind_add, pass_needs, open_add, add_side, add, finish_add));
+  components[0] =
+      COMPONENT(.kind = WEIR_SOURCE, .name = "c_count", .extension = count_extension,
+                .table = EDGE(weir_source, open_count, start, next_split, read_split, free_split, committed));
+  components[1] =
+      COMPONENT(.kind = WEIR_TRANSFORM, .name = "c_add",
+                .table = EDGE(weir_transform, bind_add, pass_needs, open_add, add_side, add, finish_add));
   components[2] = COMPONENT(.kind = WEIR_DESTINATION, .name = "c_lines", .flags = WEIR_FILES,
-                            .table = EDGE(weir_destination, bind_lines, open_lines, encode, write_lines, end_batch,
-                                          finish_lines, prepare, commit, abort_lines));
-  components[3] = COMPONENT(.kind = WEIR_ACTION, .name = "c_show", .options = show_options, .table = EDGE(weir_action, show));
+                            .table = EDGE(weir_destination, bind_lines, open_lines, encode, write_lines,
+                                          end_batch, finish_lines, prepare, commit, abort_lines));
+  components[3] = COMPONENT(.kind = WEIR_ACTION, .name = "c_show", .options = show_options,
+                            .table = EDGE(weir_action, show));
   plugin = EDGE(weir_plugin, WEIR_ABI_MAJOR, WEIR_ABI_MINOR, WEIR_TYPE_SET, "every_call", "1.0", components);
 }
 

@@ -7,7 +7,11 @@ namespace {
 class Lines : public weir::RowSource {
  public:
   static weir::Description describe() {
-    return weir::Description("lines", "A row for each line.").uses_files().reads_text().extensions({".lines"}).shards_by_file();
+    return weir::Description("lines", "A row for each line.")
+        .uses_files()
+        .reads_text()
+        .extensions({".lines"})
+        .shards_by_file();
   }
   Lines(const weir::Options& /*options*/, weir::SourceSetup& setup)
       : services_(setup.services()), files_(setup.files()), line_(setup.add_column<weir::Text>("line")) {}
@@ -39,7 +43,8 @@ class Days : public weir::Source {
         .example(R"({"count": 3})");
   }
   static void check(const weir::Options& options, weir::Services /*services*/) {
-    if (options.find<weir::Map<std::string>>("unused")) throw weir::mistake("no").in_option("unused").with_hint("omit it");
+    if (options.find<weir::Map<std::string>>("unused"))
+      throw weir::mistake("no").in_option("unused").with_hint("omit it");
   }
   Days(const weir::Options& options, weir::SourceSetup& setup)
       : count_(options.get<std::int64_t>("count")), tag_(options.get<std::string>("tag")) {
@@ -151,7 +156,8 @@ class Totals : public weir::RowDestination {
   }
 
   void open() override {
-    sum_ = &services_.share<std::int64_t>("every_class.sum/1", "", [] { return std::make_unique<std::int64_t>(); });
+    sum_ = &services_.share<std::int64_t>("every_class.sum/1", "",
+                                          [] { return std::make_unique<std::int64_t>(); });
   }
   void write(const weir::Batch& batch) override {
     services_.stop_if_cancelled();

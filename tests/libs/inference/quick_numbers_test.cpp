@@ -53,7 +53,8 @@ BOOST_AUTO_TEST_CASE(short_numbers_are_plain_numbers) {
       std::vector<std::string> texts(dice() % (ShortNumbers::most + 1));
       std::vector<TextCell> cells;
       for (auto& text : texts) {
-        text = padded(number_like(dice, 9 - scale, dice() % 8 == 0 ? static_cast<unsigned>(dice() % 8) : scale));
+        text =
+            padded(number_like(dice, 9 - scale, dice() % 8 == 0 ? static_cast<unsigned>(dice() % 8) : scale));
         cells.push_back(dice() % 16 == 0 ? TextCell() : TextCell(text.data(), text.size() - 64));
       }
       const ShortNumbers numbers(cells, scale);
@@ -61,7 +62,8 @@ BOOST_AUTO_TEST_CASE(short_numbers_are_plain_numbers) {
       for (std::size_t i = 0; i < cells.size(); ++i) {
         if ((numbers.others >> i & 1U) != 0) continue;
         PlainNumber number;
-        BOOST_REQUIRE_MESSAGE(!is_null(cells[i]) && read_plain_number(cells[i], number) && number.scale == scale, cells[i]);
+        BOOST_REQUIRE_MESSAGE(
+            !is_null(cells[i]) && read_plain_number(cells[i], number) && number.scale == scale, cells[i]);
         BOOST_REQUIRE_EQUAL(numbers.digits[i], number.signed_digits());
         largest = std::max(largest, std::abs(numbers.digits[i]));
       }
@@ -77,7 +79,8 @@ BOOST_AUTO_TEST_CASE(short_text_is_the_general_text) {
   for (int round = 0; round < 50000; ++round) {
     const auto value = static_cast<std::int64_t>(dice()) >> dice() % 64;
     const int scale = round % 10;
-    BOOST_REQUIRE_EQUAL(std::string(quick.data(), short_text::write_int(quick.data(), value)), std::to_string(value));
+    BOOST_REQUIRE_EQUAL(std::string(quick.data(), short_text::write_int(quick.data(), value)),
+                        std::to_string(value));
     BOOST_REQUIRE_EQUAL(std::string(quick.data(), short_text::write_decimal(quick.data(), value, scale)),
                         std::string(general.data(), write_decimal(general.data(), value, scale)));
   }

@@ -1,6 +1,5 @@
 #include "framing.hpp"
 
-
 #include <boost/json/parse.hpp>
 #include <boost/test/unit_test.hpp>
 #include <random>

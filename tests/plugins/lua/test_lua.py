@@ -183,7 +183,7 @@ class Sandbox(LuaCase):
 
     def test_print_goes_to_the_log(self):
         self.assertEqual(self.job(steps("function process(r) print('saw', r.n) end"),
-                                  says=["saw\t1"]).stdout, "")
+                                  says=["saw 1"]).stdout, "")
 
     def test_memory_is_limited(self):
         for hoard in ("local t = {} for i = 1, math.huge do t[i] = {} end", "local s = ('x'):rep(1 << 30)"):

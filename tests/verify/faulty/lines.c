@@ -12,7 +12,6 @@ static weir_status open_source(void* self, const weir_source_request* request, s
   instance* me = self;
   const weir_status status = me->host->files->open(me->host, request->inputs[0].path, &me->file, error);
   if (status != WEIR_OK) return status;
-  if (fault("needs_bytes") && me->file->length == 0) abort();
   if (fault("needs_read_at")) me->file->read_at(me->file, 0, NULL, 0, error);
   make_schema(schema, "line", "u");
   return WEIR_OK;
@@ -41,12 +40,15 @@ static weir_status read_split(void* self, void* split, const weir_source_output*
   const instance* me = self;
   char line[longest_line];
   size_t size = 0;
+  size_t total = 0;
   weir_status status = WEIR_OK;
   (void)split;
   may_crash("read");
   while (status == WEIR_OK) {
     size_t count = 0;
     status = me->file->read(me->file, &line[size], 1, &count, error);
+    total += count;
+    if (fault("needs_bytes") && status == WEIR_ENOUGH && total == 0) abort();
     if (count == 1 && line[size] == '\n') {
       const weir_status answer = emit_line(output, line, size);
       if (answer != WEIR_OK) return answer;
