@@ -51,7 +51,12 @@ class JobReader {
 
  private:
   void check_root() {
-    if (job_.syntax_error) refuse(job_.syntax_error->place, mistake(job_.syntax_error->message));
+    if (const auto& error = job_.syntax_error) {
+      const bool may_be_data = !job_.text.empty() && job_.text.find("steps") == std::string::npos;
+      refuse(error->place,
+             mistake(error->message)
+                 .with_hint(may_be_data ? "`weir preview` and `weir copy` take a file of data" : ""));
+    }
     const Setting& root = job_.root;
     if (root.form != Form::Object)
       refuse(root.place, mistake("a job is an object with \"steps\", not " + show(root)));

@@ -76,9 +76,12 @@ const Catalog::Entry* Catalog::hider_of(const Entry& entry) const {
 }
 
 std::string hiding_warning(const Catalog::Entry& hider, const Catalog::Entry& hidden) {
-  return fmt::format("the {} {} in {} hides the one in {}; {} and {} name them apart",
-                     name_of(hider.info->role), quote(hider.info->name), hider.file->path.string(),
-                     hidden.file->path.string(), quote(hider.full_name()), quote(hidden.full_name()));
+  std::string text =
+      fmt::format("the {} {} in {} hides the one in {}", name_of(hider.info->role), quote(hider.info->name),
+                  hider.file->path.string(), hidden.file->path.string());
+  if (hider.full_name() == hidden.full_name()) return text;
+  return fmt::format("{}; {} and {} name them apart", text, quote(hider.full_name()),
+                     quote(hidden.full_name()));
 }
 
 const weir_component& Catalog::Entry::load() const {

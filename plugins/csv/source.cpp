@@ -89,7 +89,9 @@ CsvSource::CsvSource(const Options& options, SourceSetup& setup)
   auto typed = choose_types(columns, setup, !sampled_);
   for (std::size_t i = 0; i < typed.size(); ++i) setup.add_column(columns[i].name, typed[i].type());
   parser_.emplace(spelling_, typed);
+  note_header_like_a_row(typed);
   if (const PlanOutput* plan = setup.plan()) {
+    unreported_records_ = 0;
     blocks_.add_parts(*plan);
     plan->set_findings(pack_findings(typed, layouts_));
   }
@@ -97,6 +99,12 @@ CsvSource::CsvSource(const Options& options, SourceSetup& setup)
 
 CsvSource::~CsvSource() {
   if (sampled_) note_empty_rows();
+  // Only its columns were wanted, as by `weir check`.
+  if (const std::uint64_t count = unreported_records_) {
+    services_.note(fmt::format(
+        "{} record{} can't be split into the header's fields, and had no say in the types; a run names each",
+        count, count == 1 ? "" : "s"));
+  }
 }
 
 std::vector<CsvSource::Profiles> CsvSource::scan(std::optional<std::uint64_t> sample) {
@@ -118,6 +126,7 @@ std::vector<CsvSource::Profiles> CsvSource::scan(std::optional<std::uint64_t> sa
     }
     scanner.rows.load(block, preamble, layout_.keep_empty_rows);
     if (!sampled_) empty_rows_ += scanner.rows.empty_rows();
+    unreported_records_ += scanner.rows.bad_records().size();
     for (std::size_t field = 0; field < scanner.fields.size(); ++field) {
       if (TextProfile& profile = *scanner.fields[field]; !profile.settled()) {
         profile.add(scanner.rows.cells(field, spelling_), origin_of(block, preamble), scanner.rows.lines());
@@ -193,6 +202,25 @@ void CsvSource::pin_layout(const SourceSetup& setup) const {
   if (titles.size() == 1 && *titles.begin() > 0) setup.pin("skip_rows", std::to_string(*titles.begin()));
 }
 
+/// In a file without a header, the first row would be lost unseen.
+void CsvSource::note_header_like_a_row(std::span<const TypedColumn> columns) const {
+  if (!layout_.header || layouts_.empty() || !layouts_.front()) return;
+  const FileLayout& layout = *layouts_.front();
+  std::optional<std::string> example;
+  for (std::size_t field = 0; field < layout.columns.size(); ++field) {
+    const TextReader& reader =
+        columns[layout.columns[field]].reader({0, layout.preamble.dialect.delimiter == ','});
+    const std::string& name = layout.preamble.names[field];
+    if (reader.type().kind() == Kind::Text || name.starts_with("column_")) continue;
+    if (Builder unused(reader.type()); reader.append(unused, name)) return;
+    example = example.value_or(name);
+  }
+  if (!example) return;
+  services_.note(fmt::format(
+      R"({}, line {}: the header has {}, like the values below it: if it is a row, set "header" to false)",
+      layout.path, layout.preamble.header_line, quote(*example)));
+}
+
 void CsvSource::note_empty_rows() const {
   const std::uint64_t count = empty_rows_;
   if (count == 0) return;
@@ -220,6 +248,7 @@ void CsvSource::found(std::size_t file, Preamble preamble) {
 }
 
 void CsvSource::parse(const Block& block, SourceOutput& out) {
+  unreported_records_ = 0;
   const FileLayout& layout = *layouts_[block.file];
   spare_rows_.with_one([&](Rows& rows) {
     rows.load(block, layout.preamble, layout_.keep_empty_rows);

@@ -30,6 +30,7 @@ class CsvSource : public Source {
   void match_columns();
   std::vector<TextProfile> merge(const std::vector<Profiles>& workers) const;
   void pin_layout(const SourceSetup& setup) const;
+  void note_header_like_a_row(std::span<const TypedColumn> columns) const;
   void note_empty_rows() const;
 
   void found(std::size_t file, Preamble preamble);
@@ -47,6 +48,7 @@ class CsvSource : public Source {
   Spares<Rows> spare_rows_;
 
   std::atomic<std::uint64_t> empty_rows_ = 0;  // Counted in the first pass, unless that takes a sample.
+  std::atomic<std::uint64_t> unreported_records_ = 0;
   bool sampled_;
   Blocks blocks_;
 };

@@ -161,10 +161,10 @@ void append_value(lua_State* state, int held, const Key& key, Builder& builder) 
 
 }  // namespace
 
-void fill_row(lua_State* state, const Keys& keys, NewRow row) {
+void fill_row(lua_State* state, const Keys& keys, NewRow row, std::size_t outlet) {
   const auto append = [&](std::size_t i, int held) {
     try {
-      append_value(state, held, keys[i], row.builder(Output<>{i}));
+      append_value(state, held, keys[i], row.builder(Output<>{i, outlet}));
     } catch (Error& error) {
       error.column = keys[i].field.name;
       throw;

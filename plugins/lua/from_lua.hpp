@@ -8,7 +8,7 @@
 namespace weir::lua {
 
 /// Sets the row's columns, which are `keys`, from the table on top of the stack.
-void fill_row(lua_State* state, const Keys& keys, NewRow row);
+void fill_row(lua_State* state, const Keys& keys, NewRow row, std::size_t outlet);
 
 /// The value at `index`, for a message.
 std::string show(lua_State* state, int index);

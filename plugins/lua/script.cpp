@@ -226,7 +226,7 @@ void Script::emit_from_stack(lua_State* state) {
   lua_settop(state, 1);
   require_whole_rows();
   row_is_half_made_ = true;
-  fill_row(state, target.keys, out_->emit(target.outlet));
+  fill_row(state, target.keys, out_->emit(target.outlet), target.outlet.index);
   row_is_half_made_ = false;
 }
 

@@ -23,6 +23,7 @@ IN_CPP = {"params": {"greeting": "hello"},
           "steps": [{"id": "days", "source": "days", "count": 3},
                     {"transform": "first", "rows": 2},
                     {"destination": "jsonl", "path": "days.jsonl"},
+                    {"destination": "dates", "path": "days.txt"},
                     {"source": "lines", "path": "in.txt"},
                     {"transform": "letters", "columns": "line"},
                     {"destination": "bracketed", "path": "letters.txt"},
@@ -68,8 +69,8 @@ class OldPlugins(WeirCase):
         self.assertNotIn("out.txt", self.names())
 
     def test_c_in_shards(self):
-        self.write("job.json", json.dumps({"params": {"last": 4},
-                                           "steps": [{"source": "c_count"}, {"destination": "csv", "path": "out.csv"}]}))
+        steps = [{"source": "c_count"}, {"destination": "csv", "path": "out.csv"}]
+        self.write("job.json", json.dumps({"params": {"last": 4}, "steps": steps}))
         for words in ("plan job.json --shards 2 --dir plan --rejects bad.jsonl", "shard plan 1", "shard plan 0",
                       "commit plan"):
             self.weir(*words.split(), "--plugin-dir", BUILT / "then")
@@ -79,6 +80,7 @@ class OldPlugins(WeirCase):
         def check(log):
             self.assertEqual(self.read_rows("days.jsonl"), [{"day": "1970-01-01", "price": 0.99, "tags": ["a"]},
                                                             {"day": "1970-01-02", "price": 1.99, "tags": ["a"]}])
+            self.assertEqual(self.read("days.txt"), "1970-01-01;1970-01-02")
             self.assertEqual(self.read("letters.txt"), "[a,b,c]")
             self.assertEqual(self.reasons(), ["it is empty", "it is a comment"])
             self.assertIn("hello", log)

@@ -54,7 +54,8 @@ class Plugins(WeirCase):
 
     def compile_c(self, target, minor="WEIR_ABI_MINOR"):
         self.write("plugin.c", IN_C)
-        compile_plugin(os.environ.get("CC", "cc"), self.dir / "plugin.c", self.dir / target, "-std=c99", f"-DMINOR={minor}")
+        compile_plugin(os.environ.get("CC", "cc"), self.dir / "plugin.c", self.dir / target, "-std=c99",
+                       f"-DMINOR={minor}")
 
     def run_words(self, *flags, **checks):
         steps = [*ONE_ROW, {"transform": "words", "column": "title"}, {"destination": "csv", "path": "-"}]
@@ -73,7 +74,8 @@ class Plugins(WeirCase):
 
     def test_an_unwritable_cache_only_costs_time(self):
         self.write("file", "")
-        self.assertIn("words", self.run_words("--plugin-dir", self.words.parent, env={"XDG_CACHE_HOME": str(self.dir / "file")}))
+        env = {"XDG_CACHE_HOME": str(self.dir / "file")}
+        self.assertIn("words", self.run_words("--plugin-dir", self.words.parent, env=env))
 
     def test_a_run_loads_only_what_it_uses(self):
         self.compile_c("drop/c.so")

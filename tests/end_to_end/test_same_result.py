@@ -27,7 +27,8 @@ class SameResult(WeirCase):
             steps = [{"source": "jsonl", "path": "in.jsonl"}, {"transform": "explode", "column": "items"},
                      {"transform": "flatten"}, {"transform": "filter", "where": "items_n > 1"},
                      {"destination": "csv", "path": "out.csv"},
-                     {"destination": "json", "path": "parts/{batch}.json", "mode": "replace", "batch": {"max_size": "50kB"}}]
+                     {"destination": "json", "path": "parts/{batch}.json", "mode": "replace",
+                      "batch": {"max_size": "50kB"}}]
             self.job([step | {"host": {"chunk_rows": chunk_rows}} for step in steps], "--threads", threads)
             self.assertTrue(self.read("out.csv") == expected.getvalue())
             batchings.append([path.read_bytes() for path in sorted((self.dir / "parts").iterdir())])
@@ -43,7 +44,8 @@ class Examples(WeirCase):
     def test_orders(self):
         self.weir("run", "examples/orders.json", says=["read 6 orders"])
         with closing(sqlite3.connect(self.dir / "shop.db")) as database:
-            self.assertEqual(database.execute("select count(*), round(sum(total), 2) from lines").fetchone(), (9, 1634.25))
+            self.assertEqual(database.execute("select count(*), round(sum(total), 2) from lines").fetchone(),
+                             (9, 1634.25))
 
     def test_invoices(self):
         self.weir("run", "examples/invoices.json")

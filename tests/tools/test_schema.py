@@ -25,6 +25,17 @@ Read with:
   date_format  "%d.%m.%Y"
 """)
 
+    def test_what_had_no_say_is_noted(self):
+        self.write("in.csv", "a,b\n1,2\n1.5\n2.5\n")
+        self.weir("schema", "in.csv", says=["2 records can't be split"])
+        self.assertNotIn("no say", self.weir("copy", "in.csv", "out.csv", "--rejects", "bad.jsonl").stderr)
+
+    def test_a_header_that_is_a_row_is_noted(self):
+        self.write("in.csv", "tea,,4\ncup,1,5\n")
+        self.weir("schema", "in.csv", says=['line 1: the header has "4"', '"header" to false'])
+        self.write("in.csv", "id,2024\n1,5\n")
+        self.assertEqual(self.weir("schema", "in.csv").stderr, "")
+
     def test_pins_settle_what_a_later_file_leaves_open(self):
         self.write("in.csv", "Prices;;\n;;\nzip;price;day\n00713;1.212,50;14/03/2025\n")
         self.write("later.csv", "Prices;;\n;;\nzip;price;day\n10115;1.000;01/02/2025\n")

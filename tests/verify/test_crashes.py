@@ -39,7 +39,8 @@ class Crashes(WeirCase):
         for fault in STATUS:
             for threads in (1, 3):
                 with self.subTest(fault=fault, threads=threads):
-                    self.crash(fault, "process", [f'step "flip" (faulty/negate, in {FAULTY}) crashed', "no destination changed"],
+                    self.crash(fault, "process",
+                               [f'step "flip" (faulty/negate, in {FAULTY}) crashed', "no destination changed"],
                                "--threads", threads)
                     self.assert_untouched()
 
@@ -47,7 +48,8 @@ class Crashes(WeirCase):
         lines = [{"id": "text", "source": "lines", "path": "in.csv"}, {"destination": "csv", "path": "old.csv"}]
         for function, step, steps in (("create", "flip", STEPS), ("write", "out", STEPS), ("read", "text", lines)):
             with self.subTest(function):
-                self.crash("segv", function, [f'step "{step}"', "segmentation fault"], "--rejects", "bad.jsonl", steps=steps)
+                self.crash("segv", function, [f'step "{step}"', "segmentation fault"], "--rejects", "bad.jsonl",
+                           steps=steps)
                 self.assert_untouched()
 
     def test_an_older_report_is_replaced(self):

@@ -95,7 +95,8 @@ class Search {
  public:
   Search(Trial& trial, Words words) : trial_(trial), words_(std::move(words)), types_(types_to_try(words_)) {}
 
-  bool run(const Schema& start, const std::function<bool(const Schema&)>& accept, std::string& complaint) {
+  bool run(const Schema& start, int runs_left, const std::function<bool(const Schema&)>& accept,
+           std::string& complaint) {
     offer(start, true);
     for (std::size_t guesses = 0; !queue_.empty() && guesses < max_guesses; ++guesses) {
       const Schema schema = std::move(queue_.extract(queue_.begin()).mapped());
@@ -104,6 +105,7 @@ class Search {
       const std::optional<Error> error =
           schema.empty() ? mistake("") : drive(trial_, {.only_binds = true}).failure;
       if (!error && accept(schema)) return true;
+      if (!error && --runs_left == 0) break;
       const Error why = error.value_or(mistake(""));
       if (times_seen_[why.column + why.message]++ >= 2) continue;
       if (complaint.empty()) complaint = why.message;
@@ -169,15 +171,17 @@ std::vector<std::string> literals_in(const Setting& options) {
   return literals;
 }
 
-bool search_columns(Trial trial, const std::function<bool(const Schema&)>& accept, std::string& complaint) {
+bool search_columns(Trial trial, int max_runs, const std::function<bool(const Schema&)>& accept,
+                    std::string& complaint) {
   Words words;
   for (const auto& entry : trial.options.items) {
     const core::OptionInfo& option = *trial.info().option(entry.key);
     if (option.choices.empty() && !option.is(WEIR_OPTION_SECRET) && entry.key != "path" && entry.key != "url")
       add_names(words, entry);
   }
-  return std::ranges::any_of(
-      starts(), [&](const Schema& start) { return Search(trial, words).run(start, accept, complaint); });
+  return std::ranges::any_of(starts(), [&](const Schema& start) {
+    return Search(trial, words).run(start, max_runs, accept, complaint);
+  });
 }
 
 }  // namespace weir::verifying

@@ -14,8 +14,10 @@ namespace weir::verifying {
 /// What is in single quotes in the options, such as the 'paid' of an expression.
 std::vector<std::string> literals_in(const Setting& options);
 
-/// Offers `accept` each schema that the trial binds to, until it gives true or the search gives up. An empty
+/// Offers `accept` each schema that the trial binds to, until it gives true or the search gives up,
+/// which it does for each start after `max_runs` offers. An empty
 /// `complaint` is set to the first error.
-bool search_columns(Trial trial, const std::function<bool(const Schema&)>& accept, std::string& complaint);
+bool search_columns(Trial trial, int max_runs, const std::function<bool(const Schema&)>& accept,
+                    std::string& complaint);
 
 }  // namespace weir::verifying

@@ -14,7 +14,7 @@ namespace {
 
 using core::Role;
 
-/// How many schemas that bind are given rows before the search is given up.
+/// How many schemas that bind are given rows before a start of the search is given up.
 constexpr int max_runs = 20;
 constexpr int max_runs_with_effects = 2;
 
@@ -112,12 +112,12 @@ class Fitter {
       trial.files = {{text_file, made_up_text()}};
       if (sample) trial.input = *sample;
       if (sample && attempt(trial, "the sample")) return;
-      int runs_left = subject_.info().is(WEIR_EFFECTS) ? max_runs_with_effects : max_runs;
       const auto accept = [&](const Schema& schema) {
         trial.input = made_up_rows(schema, literals_in(trial.options));
-        return attempt(trial, "made-up rows") || attempt_fewer(trial) || --runs_left == 0;
+        return attempt(trial, "made-up rows") || attempt_fewer(trial);
       };
-      search_columns(trial, accept, complaint);
+      search_columns(trial, subject_.info().is(WEIR_EFFECTS) ? max_runs_with_effects : max_runs, accept,
+                     complaint);
       if (best_) return;
     }
   }

@@ -138,7 +138,7 @@ void check_stateless(const Case& subject) {
 void check_threads(const Case& subject) {
   const Fit found = fit(subject);
   if (found.outcome.splits == 1 && subject.info().is(WEIR_FILES))
-    skip("its input made one split; give it a larger one with --sample");
+    skip("its input made one split; unless it is a RowSource, a larger --sample may make more");
   if (found.outcome.splits < 2 && !found.outcome.encodes) conclude(Verdict::Irrelevant);
   require_same(subject, found.trial, {.is_parallel = true}, "when its calls overlap");
 }

@@ -84,6 +84,9 @@ class Verifier {
       if ((check.kinds & 1U << kind) == 0 || (check.flags & flags) != check.flags) continue;
       const Answer answer = obstacle.empty() ? ask(check.name) : Answer{Verdict::Skipped, obstacle};
       findings_.add(check.name, answer);
+      if (answer.verdict == Verdict::Skipped && check.run == check_output && obstacle.empty())
+        app::say("warning", fmt::format("the {} {} was not run, so little of it was checked",
+                                        core::role_names.at(kind), quote(name)));
       // Each of the others might hang for as long.
       if (answer.verdict == Verdict::Failed && (check.is_basic || has_hung_))
         obstacle = fmt::format("{} failed", quote(check.name));

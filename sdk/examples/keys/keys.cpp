@@ -20,8 +20,8 @@ class Tally : public weir::RowTransform {
   Tally(const weir::Options& options, weir::Setup& setup)
       : key_(setup.input<weir::Text>(options.get<std::string>("key"))), counts_(setup.add_output("counts")) {
     setup.set_schema({}, counts_);
-    name_ = setup.add_column<weir::Text>("key", weir::Kind::Text, counts_);
-    count_ = setup.add_column<weir::Int>("count", weir::Kind::Int, counts_);
+    name_ = setup.add_column<weir::Text>("key", counts_);
+    count_ = setup.add_column<weir::Int>("count", counts_);
     first_ = setup.add_column("first", weir::Type::list(weir::Kind::Int), counts_);
   }
 

@@ -6,7 +6,7 @@
 #include <weir/abi.h>
 
 #include <weir/component.hpp>
-#include <weir/text_format.hpp>
+#include <weir/row_format.hpp>
 
 namespace weir::detail {
 

@@ -22,7 +22,7 @@ class Emitter {
     Pending& pending = outputs_[outlet.index];
     ++row_emits_;
     pending.parents.push_back(row_);
-    return pending.made.add();
+    return pending.made.add(outlet.index);
   }
 
  private:

@@ -81,10 +81,14 @@ class Setup {
     shape.schema[at] = {std::move(name), std::move(type)};
     shape.carried[at].reset();
     shape.made.push_back(at);
-    return {shape.made.size() - 1};
+    return {shape.made.size() - 1, outlet.index};
+  }
+  template <class T>
+  Output<T> add_column(std::string name, Outlet outlet) {
+    return add_column<T>(std::move(name), detail::type_of<T>(), outlet);
   }
 
-  /// Gives an output exactly these columns, none carried over. Output<T>{i} is then column i.
+  /// Gives an output exactly these columns, none carried over. Output<T>{i, outlet.index} is then column i.
   void set_schema(Schema schema, Outlet outlet = {}) {
     Shape& shape = declared_.shapes[outlet.index];
     shape.carried.assign(schema.size(), std::nullopt);

@@ -4,7 +4,7 @@ namespace {
 
 // A file format. The host adds the options "path" and "mode", compresses, and replaces the file atomically.
 // For a database or a service, derive from weir::RowDestination instead: see the guide.
-class MyDestination : public weir::TextFormat {
+class MyDestination : public weir::RowFormat {
  public:
   static weir::Description describe() {
     return weir::Description("@name@", "Writes a line for each value of a text column.")
@@ -15,23 +15,16 @@ class MyDestination : public weir::TextFormat {
   }
 
   MyDestination(const weir::Options& options, weir::DestinationSetup& setup)
-      : TextFormat(setup, {.header = "", .separator = "", .footer = ""}),
+      : RowFormat(setup, {.header = "", .separator = "", .footer = ""}),
         text_(setup.input<weir::Text>(options.get<std::string>("column"))) {}
 
-  // Gives the bytes of each row. It runs on many threads at once.
-  weir::Column encode_rows(const weir::Chunk& chunk, weir::BadRows& bad) const override {
-    weir::Builder lines(weir::Kind::Binary);
-    for (std::size_t i = 0; i < chunk.rows; ++i) {
-      const auto text = weir::Row(chunk, i)[text_];
-      if (!text || text->find('\n') != std::string_view::npos) {
-        bad.reject(i, weir::bad_row(text ? weir::quote(*text) + " is not one line" : "a null is not a line"));
-      } else {
-        lines.bytes().append(*text);
-        lines.bytes().append("\n");
-      }
-      lines.end_bytes();
-    }
-    return lines.finish();
+  // Appends the bytes of a row. It runs on many threads at once.
+  void encode_row(weir::Row row, std::string& out) const override {
+    const auto text = row[text_];
+    if (!text) throw weir::bad_row("a null is not a line");
+    if (text->find('\n') != std::string_view::npos)
+      throw weir::bad_row(weir::quote(*text) + " is not one line");
+    out.append(*text).push_back('\n');
   }
 
  private:

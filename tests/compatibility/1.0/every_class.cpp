@@ -1,6 +1,7 @@
 // A plugin of SDK 1.0 with a component for each way to write one.
 #include <weir/lines.hpp>
 #include <weir/plugin.hpp>
+#include <weir/to_text.hpp>
 
 namespace {
 
@@ -137,7 +138,7 @@ class Bracketed : public weir::TextFormat {
     for (std::size_t row = 0; row < chunk.rows; ++row) {
       const weir::Cell cell = weir::Row(chunk, row)[letter_];
       bytes.bytes().append(",");
-      if (!cell.is_null()) bytes.bytes().append(*cell.get<weir::Text>());
+      if (!cell.is_null()) bytes.bytes().append(cell.get<weir::Text>());
       bytes.end_bytes();
     }
     return bytes.finish();
@@ -145,6 +146,17 @@ class Bracketed : public weir::TextFormat {
 
  private:
   weir::Input<weir::Any> letter_;
+};
+
+class Dates : public weir::RowFormat {
+ public:
+  static weir::Description describe() { return weir::Description("dates", "a;b.").uses_files(); }
+  Dates(const weir::Options& /*options*/, weir::DestinationSetup& setup)
+      : RowFormat(setup, {.separator = ";"}), day_(setup.input("day")) {}
+  void encode_row(weir::Row row, std::string& out) const override { out += weir::to_text(row[day_]); }
+
+ private:
+  weir::Input<> day_;
 };
 
 class Totals : public weir::RowDestination {
@@ -184,4 +196,4 @@ class Greet : public weir::Action {
 
 }  // namespace
 
-WEIR_PLUGIN("every_class", "1.0", Lines, Days, First, Letters, Bracketed, Totals, Greet)
+WEIR_PLUGIN("every_class", "1.0", Lines, Days, First, Letters, Bracketed, Dates, Totals, Greet)

@@ -69,8 +69,22 @@ class TypeParser {
     for (std::size_t i = 0; i < kind_names.size(); ++i) {
       if (equal_ignoring_case(name, kind_names[i])) return static_cast<Kind>(i);
     }
+    std::string_view meant = name;
+    for (const auto& [elsewhere, ours] : {std::pair{"string", "text"},
+                                          {"str", "text"},
+                                          {"varchar", "text"},
+                                          {"integer", "int"},
+                                          {"bigint", "int"},
+                                          {"double", "float"},
+                                          {"real", "float"},
+                                          {"boolean", "bool"},
+                                          {"numeric", "decimal"},
+                                          {"datetime", "timestamp"},
+                                          {"blob", "binary"}}) {
+      if (equal_ignoring_case(name, elsewhere)) meant = ours;
+    }
     throw mistake(quote(name) + " is not a type")
-        .with_hint(suggest(name, {kind_names.begin(), kind_names.end()}));
+        .with_hint(suggest(meant, {kind_names.begin(), kind_names.end()}));
   }
 
   std::string field_name() {

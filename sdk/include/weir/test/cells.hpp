@@ -4,23 +4,13 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <weir/fields.hpp>
 #include <weir/test/value.hpp>
+#include <weir/to_text.hpp>
 
 namespace weir::test::detail {
 
-inline std::string padded(std::string digits, std::size_t width) {
-  return digits.insert(0, width - std::min(width, digits.size()), '0');
-}
-
-inline std::string decimal_text(Int128 value, int scale) {
-  std::string digits;
-  for (UInt128 left = value < 0 ? -static_cast<UInt128>(value) : value; left > 0; left /= 10)
-    digits.insert(digits.begin(), static_cast<char>('0' + left % 10));
-  digits = padded(digits, scale + 1);
-  if (scale > 0) digits.insert(digits.size() - scale, ".");
-  return value < 0 ? "-" + digits : digits;
-}
+using weir::detail::day;
+using weir::detail::second;
 
 inline Int128 decimal_from(std::string_view text) {
   UInt128 digits = 0;
@@ -28,25 +18,6 @@ inline Int128 decimal_from(std::string_view text) {
     if (c >= '0' && c <= '9') digits = digits * 10 + (c - '0');
   }
   return static_cast<Int128>(text.starts_with('-') ? -digits : digits);
-}
-
-inline std::string date_text(std::int64_t days) {
-  const std::chrono::year_month_day date(std::chrono::sys_days{std::chrono::days(days)});
-  return padded(std::to_string(static_cast<int>(date.year())), 4) + "-" +
-         padded(std::to_string(static_cast<unsigned>(date.month())), 2) + "-" +
-         padded(std::to_string(static_cast<unsigned>(date.day())), 2);
-}
-
-inline constexpr std::int64_t second = 1'000'000;
-inline constexpr std::int64_t day = 86'400 * second;
-
-inline std::string time_text(std::int64_t time, bool zoned) {
-  const std::int64_t in_day = (time % day + day) % day;
-  const auto two = [&](std::int64_t unit) { return padded(std::to_string(in_day / second / unit % 60), 2); };
-  std::string fraction = "." + padded(std::to_string(in_day % second), 6);
-  fraction.resize(fraction.find_last_not_of(".0") + 1);
-  return date_text((time - in_day) / day) + (zoned ? "T" : " ") + two(3600) + ":" + two(60) + ":" + two(1) +
-         fraction + (zoned ? "Z" : "");
 }
 
 inline std::int64_t time_from(const std::string& text) {
@@ -76,12 +47,10 @@ inline Value value_of(const Cell& cell) {
     case Kind::Float:
       return column.get<Float>(row);
     case Kind::Decimal:
-      return decimal_text(column.get<Decimal>(row), column.type().scale());
     case Kind::Date:
-      return date_text(column.get<Date>(row));
     case Kind::Timestamp:
     case Kind::TimestampTz:
-      return time_text(column.get<Timestamp>(row), column.kind() == Kind::TimestampTz);
+      return to_text(cell);
     case Kind::List:
     case Kind::Struct: {
       Value value = column.kind() == Kind::List ? list({}) : map({});

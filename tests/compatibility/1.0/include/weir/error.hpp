@@ -141,6 +141,10 @@ inline std::string suggest(std::string_view name, const std::vector<std::string>
     }
   }
   if (least <= 1 + name.size() / 4) return "did you mean " + quote(*nearest) + "?";
+  const auto holder = std::find_if(known.begin(), known.end(), [&](const std::string& word) {
+    return name.size() > 2 && word.find(name) != std::string::npos;
+  });
+  if (holder != known.end()) nearest = &*holder;
   if (known.size() == 1) return "there is only " + quote(*nearest);
   std::string hint = "the nearest is " + quote(*nearest) + ", of ";
   for (std::size_t i = 0; i < std::min(known.size(), listed); ++i) hint += (i ? ", " : "") + quote(known[i]);

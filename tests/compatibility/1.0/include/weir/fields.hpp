@@ -19,6 +19,7 @@ struct Input {
 template <class T = Any>
 struct Output {
   std::size_t index = 0;
+  std::size_t outlet = 0;  // The transform's output that has the column.
 };
 
 /// One value of any type. Like a Row, it is valid during the call that brought it.
@@ -29,9 +30,10 @@ class Cell {
   const Type& type() const { return column_->type(); }
   bool is_null() const { return column_->is_null(row_); }
 
+  /// For a value that is not null.
   template <class T>
-  std::optional<typename T::Value> get() const {
-    if (is_null()) return std::nullopt;
+  typename T::Value get() const {
+    if (is_null()) throw bug("a null was read as a value");
     if (column_->kind() != T::kind) throw bug("a " + type().to_string() + " was read as another type");
     return column_->get<T>(row_);
   }
@@ -74,7 +76,8 @@ class Row {
 /// A row being made. A column that isn't set is null. It is valid until the next row is emitted.
 class NewRow {
  public:
-  NewRow(std::span<Builder> builders, std::size_t index) : builders_(builders), index_(index) {}
+  NewRow(std::span<Builder> builders, std::size_t index, std::size_t outlet)
+      : builders_(builders), index_(index), outlet_(outlet) {}
 
   template <class T>
   NewRow& set(Output<T> output, typename T::Value value) {
@@ -98,6 +101,7 @@ class NewRow {
   /// The column's builder, ready for this row's value: append one. This is how to make a list or a struct.
   template <class T>
   Builder& builder(Output<T> output) {
+    if (output.outlet != outlet_ || output.index >= builders_.size()) refuse_column();
     Builder& builder = builders_[output.index];
     if (builder.size() != index_) {
       builder.truncate(index_);
@@ -107,8 +111,13 @@ class NewRow {
   }
 
  private:
+  [[noreturn]] static void refuse_column() {
+    throw bug("a column was set in a row of another output than its own");
+  }
+
   std::span<Builder> builders_;
   std::size_t index_;
+  std::size_t outlet_;
 };
 
 namespace detail {
@@ -145,7 +154,7 @@ struct PendingRows {
   /// About the most memory that they should take.
   static constexpr std::size_t max_bytes = std::size_t{1} << 20;
 
-  NewRow add() { return {builders, rows++}; }
+  NewRow add(std::size_t outlet = 0) { return {builders, rows++, outlet}; }
 
   std::size_t memory() const {
     std::size_t sum = 0;
