@@ -48,7 +48,7 @@ void write_reject(Buffer& out, const BadRow& bad, const Secrets& secrets) {
   out.append("}\n");
 }
 
-struct Head {
+struct SpoolHead {
   Spool* spool;
   Origin origin;
   std::string_view line;
@@ -62,7 +62,7 @@ struct Head {
   }
 
   /// By source and then by place in it; rows with no origin go last.
-  bool operator<(const Head& other) const {
+  bool operator<(const SpoolHead& other) const {
     if (!origin.file || !other.origin.file) return origin.file != nullptr && other.origin.file == nullptr;
     return origin.file->step != other.origin.file->step ? origin.file->step < other.origin.file->step
                                                         : origin.precedes(other.origin);
@@ -123,9 +123,9 @@ void Rejects::add(const BadRow& bad) {
 
 void Rejects::prepare() {
   if (!output_) return;
-  std::vector<Head> heads;
+  std::vector<SpoolHead> heads;
   for (auto& spool : spools_) {
-    if (Head head{&spool}; head.advance()) heads.push_back(head);
+    if (SpoolHead head{&spool}; head.advance()) heads.push_back(head);
   }
   while (!heads.empty()) {
     const auto first = std::min_element(heads.begin(), heads.end());

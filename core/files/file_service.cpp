@@ -8,7 +8,9 @@ namespace {
 using detail::guard;
 
 template <class Self>
-struct Handle : weir_file {
+class Handle : public weir_file {
+  friend Self;
+
   Handle() : weir_file{sizeof(weir_file), WEIR_UNKNOWN_SIZE} {
     close = [](weir_file* self) { std::default_delete<Self>()(static_cast<Self*>(self)); };
   }

@@ -19,7 +19,7 @@ std::vector<std::string> keys_of(const Setting& map) {
 }
 
 /// A word from the command line takes the type of the parameter's default, and is text if there is none.
-Setting like_default(Setting word, const Setting& fallback) {
+Setting like_default(const Setting& word, const Setting& fallback) {
   switch (fallback.form) {
     case Form::Boolean:
       return read_option(word, {fallback.key, "bool"});

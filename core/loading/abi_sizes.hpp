@@ -14,7 +14,7 @@ inline constexpr std::size_t least_size = 0;
 
 #define WEIR_ENDED_WITH(Struct, member) \
   template <>                           \
-  inline constexpr std::size_t least_size<Struct> = offsetof(Struct, member) + sizeof(void*)
+  inline constexpr std::size_t least_size<Struct> = (offsetof(Struct, member) + sizeof(void*))
 
 WEIR_ENDED_WITH(weir_plugin, components);
 WEIR_ENDED_WITH(weir_component, data);

@@ -24,7 +24,7 @@ struct Problems : std::exception {
 
   /// Runs `body`, and keeps what it throws. A bare Error is put at `place`. Gives whether nothing was thrown.
   template <class Body>
-  bool attempt(Place place, const std::string& subject, Body body) {
+  bool attempt(Place place, const std::string& subject, const Body& body) {
     try {
       body();
       return true;

@@ -98,7 +98,7 @@ std::vector<std::string> program_arguments(int count, char** words) { return {wo
 
 fs::path program_path() {
   std::error_code unknown;
-  const fs::path path = fs::read_symlink("/proc/self/exe", unknown);
+  fs::path path = fs::read_symlink("/proc/self/exe", unknown);
   if (!unknown) return path;
   // A chroot may have no /proc.
   const auto* started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(*-no-int-to-ptr)

@@ -46,11 +46,8 @@ PlanFolder::PlanFolder(std::string name) : name_(std::move(name)) {
   }
 }
 
-PlanFolder::PlanFolder(std::string name, Manifest manifest, Job job)
-    : name_(std::move(name)),
-      path_(fs::absolute(name_)),
-      manifest_(std::move(manifest)),
-      job_(std::move(job)) {}
+PlanFolder::PlanFolder(std::string name, Manifest manifest, const Job& job)
+    : name_(std::move(name)), path_(fs::absolute(name_)), manifest_(std::move(manifest)), job_(job) {}
 
 void PlanFolder::check_unused(const std::string& name) {
   const auto facts = file_facts(name);

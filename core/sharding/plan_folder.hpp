@@ -11,7 +11,7 @@ class PlanFolder {
   /// Opens the plan that is in the folder `name`. It stays valid when the current directory changes.
   explicit PlanFolder(std::string name);
   /// A plan still to be written. Has no effects.
-  PlanFolder(std::string name, Manifest manifest, Job job);
+  PlanFolder(std::string name, Manifest manifest, const Job& job);
 
   /// Throws a mistake unless `name` is missing or an empty folder.
   static void check_unused(const std::string& name);

@@ -14,7 +14,8 @@ struct Piece {
 
 OwnedSplit Replay::next_split(Node& source) {
   while (!frame_) {
-    if (file_ && (frame_ = file_->next())) break;
+    if (file_) frame_ = file_->next();
+    if (frame_) break;
     if (next_shard_ == shards_) return nullptr;
     file_ = std::make_shared<FrameReader>(folder_.shard(next_shard_++));
   }

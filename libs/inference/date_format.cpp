@@ -103,7 +103,9 @@ class Scanner {
       case 'm':
         return number(date_.month, least, 2, 1, 12);
       case 'b':
-        return name(months, date_.month) && ++date_.month != 0;
+        if (!name(months, date_.month)) return false;
+        ++date_.month;
+        return true;
       case 'd':
         return number(date_.day, least, 2, 1, 31);
       case 'j':

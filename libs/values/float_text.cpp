@@ -67,7 +67,7 @@ bool by_division(std::uint64_t number, int places, double& size) {
   const auto rounded = static_cast<double>(static_cast<std::int64_t>(quotient | (inexact ? 1U : 0U)));
 
   const UInt128 back = UInt128{static_cast<std::uint64_t>(rounded)} * divisor;
-  const auto halvings = static_cast<std::uint64_t>(shift + places);
+  const auto halvings = static_cast<std::uint64_t>(std::int64_t{shift} + places);
   size = std::bit_cast<double>(std::bit_cast<std::uint64_t>(rounded) - (halvings << (mantissa_bits - 1)));
   const UInt128 half = UInt128{1} << (shift - 1);
   return back - dividend + half - 1 < 2 * half - 1;  // They differ by less than `half`, either way.

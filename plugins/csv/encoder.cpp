@@ -154,7 +154,8 @@ void Encoder::protect(const Column& column, Range rows, std::size_t start, const
   const std::size_t first_bit = column.layout().offset + rows.begin;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const bool valid = !validity || get_bit(validity, first_bit + i);
-    any |= quoted[i] = static_cast<unsigned>(pieces[i].size == 0) & static_cast<unsigned>(valid);
+    any |= quoted[i] =
+        static_cast<std::uint8_t>(static_cast<unsigned>(pieces[i].size == 0) & static_cast<unsigned>(valid));
   }
   if (mark_special_bytes(texts_.view().substr(start), feared_delimiters(format), special_)) {
     const std::span words(special_.as<std::uint64_t>(), special_.size() / sizeof(std::uint64_t));

@@ -36,7 +36,7 @@ arrow::Result<std::int64_t> InputStream::ReadAt(std::int64_t position, std::int6
 }
 
 arrow::Result<std::shared_ptr<arrow::Buffer>> InputStream::ReadAt(std::int64_t position, std::int64_t count) {
-  ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::Buffer> buffer,
+  ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer,
                         arrow::AllocateBuffer(available(position, count), arrow::system_memory_pool()));
   ARROW_RETURN_NOT_OK(ReadAt(position, count, buffer->mutable_data()));
   return buffer;

@@ -55,7 +55,7 @@ void fill_in(const fs::path& templates, const std::string& name, const std::stri
 
 std::string shell_word(const std::string& text) {
   const bool is_plain = std::ranges::all_of(text, [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("/._-+:").find(c) != SIZE_MAX;
+    return std::isalnum(c) != 0 || std::string_view("/._-+:").find(static_cast<char>(c)) != SIZE_MAX;
   });
   return is_plain ? text : "'" + replaced(text, "'", "'\\''") + "'";
 }

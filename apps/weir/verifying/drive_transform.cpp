@@ -12,12 +12,12 @@ struct Declared {
   Schema schema;
 };
 
-struct Request : Growable<weir_transform_request> {
-  explicit Request(const Conditions& conditions) : Growable(conditions) {
+struct BindRequest : Growable<weir_transform_request> {
+  explicit BindRequest(const Conditions& conditions) : Growable(conditions) {
     add_output = [](const weir_transform_request* self, const char* name, ArrowSchema* schema,
                     weir_error* error) {
       return detail::guard(error, [&] {
-        auto& declared = static_cast<const Request*>(self)->outputs;
+        auto& declared = static_cast<const BindRequest*>(self)->outputs;
         if (!name || !schema) breach("it declared an output with no name or no schema");
         if (std::ranges::find(declared, name, &Declared::name) != declared.end())
           throw mistake("two outputs are named " + quote(name));
@@ -92,7 +92,7 @@ std::vector<Declared> bind(Subject& subject) {
   const std::vector<const ArrowSchema*> side_schemas(subject.trial.sides.size(), schema.get());
   std::vector<const char*> side_names(side_schemas.size());
   std::ranges::transform(subject.trial.sides, side_names.begin(), &std::string::c_str);
-  Request request(subject.conditions);
+  BindRequest request(subject.conditions);
   request.input = schema.get();
   request.side_names = side_names.data();
   request.side_schemas = side_schemas.data();

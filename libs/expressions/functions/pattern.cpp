@@ -57,7 +57,9 @@ class Regex {
   /// `replacement` has been checked.
   void write_replacement(std::string_view replacement, Buffer& out, std::size_t start) const {
     for (std::size_t i = 0; i < replacement.size(); ++i) {
-      if (replacement[i] == '\\' && replacement[++i] != '\\') {
+      const bool is_escaped = replacement[i] == '\\';
+      if (is_escaped) ++i;
+      if (is_escaped && replacement[i] != '\\') {
         out.append(text_of(groups_[static_cast<std::size_t>(replacement[i] - '0')]));
       } else {
         out.push(replacement[i]);

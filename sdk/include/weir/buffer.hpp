@@ -67,7 +67,7 @@ class Buffer {
   /// Appends the bytes of `value`.
   template <class T>
   void push(T value) {
-    std::memcpy(room(sizeof value), &value, sizeof value);
+    std::memcpy(room(sizeof value), static_cast<const void*>(&value), sizeof value);
     size_ += sizeof value;
   }
 

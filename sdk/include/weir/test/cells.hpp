@@ -10,6 +10,7 @@
 namespace weir::test::detail {
 
 using weir::detail::day;
+using weir::detail::padded;
 using weir::detail::second;
 
 inline Int128 decimal_from(std::string_view text) {
