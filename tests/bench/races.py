@@ -88,15 +88,16 @@ def filter_race(title: str, name: str, max_ratio: float,
     return run
 
 
-def sqlite(inputs: Inputs, rounds: int) -> list[Result]:
-    def digest() -> object:
-        with contextlib.closing(sqlite3.connect("out.db")) as connection:
-            return connection.execute(TOTALS).fetchall()
+def sqlite_digest() -> object:
+    with contextlib.closing(sqlite3.connect("out.db")) as connection:
+        return connection.execute(TOTALS).fetchall()
 
+
+def sqlite(inputs: Inputs, rounds: int) -> list[Result]:
     orders = inputs.path("orders.csv")
     return Race("CSV into SQLite", weir("copy", orders, "out.db"), "ADBC",
                 python("adbc", ADBC_SQLITE, orders),
-                digest, 0.5).run(rounds)
+                sqlite_digest, 0.5).run(rounds)
 
 
 def explode(inputs: Inputs, rounds: int) -> list[Result]:
