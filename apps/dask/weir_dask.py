@@ -192,6 +192,7 @@ def stage_shards(arguments: Namespace, messages: Messages) -> int:
 def main() -> int:
     arguments = parse_arguments()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(SIGNALLED + signal.SIGTERM))
+    logging.getLogger("asyncio").setLevel(logging.CRITICAL)  # It tells of waits that Dask has abandoned.
 
     folder = Path(arguments.dir)
     if (folder / "plan.json").exists():
