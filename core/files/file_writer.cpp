@@ -12,7 +12,7 @@ namespace {
 using Mode = OutputSettings::Mode;
 
 constexpr std::size_t held_bytes = std::size_t{64} << 10;
-constexpr std::uint64_t sync_step = std::uint64_t{4} << 20;
+constexpr std::uint64_t sync_step = std::uint64_t{2} << 20;
 
 }  // namespace
 
@@ -58,7 +58,7 @@ void FileWriter::begin() {
   staged_.push_back({stage_->new_path(), path_.target(files_)});
   file_ = Descriptor::create(staged_.back().path, path_.name(files_));
   file_->copy_permissions(staged_.back().target);
-  sent_ = syncing_ = 0;
+  unsynced_ = 0;
 }
 
 void FileWriter::write(std::string_view bytes) {
@@ -91,10 +91,18 @@ void FileWriter::send(std::string_view bytes) {
     return file_->write(bytes, settings_.waiting);
   }
   file_->write(bytes);
-  sent_ += bytes.size();
-  if (sent_ - syncing_ < sync_step) return;
-  file_->start_sync(syncing_, sent_ - syncing_);
-  syncing_ = sent_;
+  unsynced_ += bytes.size();
+  if (unsynced_ >= sync_step) sync_meanwhile();
+}
+
+/// Leaves the commit little to wait for. Merely starting the writes would leave them in the disk's cache.
+void FileWriter::sync_meanwhile() {
+  if (syncing_.valid()) {
+    if (syncing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    syncing_.get();  // A failure is reported only once, so a later sync would not see it.
+  }
+  syncing_ = std::async(std::launch::async, [this] { file_->sync(); });
+  unsynced_ = 0;
 }
 
 void FileWriter::end_file() {
@@ -104,7 +112,8 @@ void FileWriter::end_file() {
   held_.clear();
   in_file_ = false;
   if (is_stream_) return;
-  file_->start_sync(syncing_, 0);
+  if (syncing_.valid()) syncing_.get();
+  file_->start_sync();
   file_.reset();
 }
 

@@ -1,6 +1,7 @@
 // What a file destination writes: staged, compressed, and then published or discarded with the run.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <weir/buffer.hpp>
 
@@ -54,6 +55,7 @@ class FileWriter {
   void compress(std::string_view bytes, bool last);
   void put(std::string_view bytes);
   void send(std::string_view bytes);
+  void sync_meanwhile();
   void end_file();
   void append(const Staged& staged) const;
 
@@ -70,8 +72,8 @@ class FileWriter {
   std::unique_ptr<Codec> compressor_;
   Buffer compressed_;
   Buffer held_;
-  std::uint64_t sent_ = 0;
-  std::uint64_t syncing_ = 0;
+  std::uint64_t unsynced_ = 0;
+  std::future<void> syncing_;  // Of `file_`, so it is destroyed first.
 };
 
 }  // namespace weir::core

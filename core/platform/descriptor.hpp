@@ -61,8 +61,8 @@ class Descriptor {
   void write(std::string_view bytes, const WhileWaiting& waiting) const;
   void truncate(std::uint64_t size) const;
 
-  /// Starts writing a range to the disk, so that sync() has less to wait for.
-  void start_sync(std::uint64_t offset, std::uint64_t count) const;
+  /// Starts writing to the disk, so that sync() has less to wait for.
+  void start_sync() const;
   void sync() const;
 
   /// Takes a lock that lasts until the file is closed or the process dies. False if another holds it.

@@ -171,10 +171,9 @@ void Descriptor::truncate(std::uint64_t size) const {
   if (ftruncate(number_, static_cast<off_t>(size)) != 0) fail("cut back");
 }
 
-void Descriptor::start_sync([[maybe_unused]] std::uint64_t offset,
-                            [[maybe_unused]] std::uint64_t count) const {
+void Descriptor::start_sync() const {
 #ifdef __linux__
-  sync_file_range(number_, static_cast<off_t>(offset), static_cast<off_t>(count), SYNC_FILE_RANGE_WRITE);
+  sync_file_range(number_, 0, 0, SYNC_FILE_RANGE_WRITE);
 #endif
 }
 

@@ -245,7 +245,7 @@ void Descriptor::truncate(std::uint64_t size) const {
   if (!SetFileInformationByHandle(handle(number_), FileEndOfFileInfo, &end, sizeof end)) fail("cut back");
 }
 
-void Descriptor::start_sync(std::uint64_t /*offset*/, std::uint64_t /*count*/) const {}
+void Descriptor::start_sync() const {}
 
 void Descriptor::sync() const {
   // replace_file() has written a folder's entries through already.

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "values/digits.hpp"
-#include "values/number_text.hpp"
+#include "values/short_text.hpp"
 
 namespace weir {
 namespace {
@@ -114,6 +114,18 @@ std::optional<double> parse_float(std::string_view text) {
 }
 
 char* write_float(char* out, double value) {
+  // Most were read from a few digits. No two numbers of 15 digits are one double, so those are the shortest.
+  constexpr int places = 4;
+  const double size = std::abs(value);
+  if (size >= 1 / exact_tens[places] && size < exact_tens[8 - places] - 1) {
+    const auto scaled = static_cast<std::int64_t>(size * exact_tens[places] + 0.5);  // NOLINT(*-roundings): checked.
+    if (static_cast<double>(scaled) / exact_tens[places] == size) {
+      *out = '-';
+      out = short_text::write_fraction(out + (value < 0 ? 1 : 0), scaled, places);
+      const int zeros = std::countl_zero(digits::split(scaled) | (digits::Word{1} << 23U)) / 8;
+      return out - (zeros >= places ? places + 1 : zeros);
+    }
+  }
   if (std::isfinite(value)) return fmt::format_to(out, FMT_COMPILE("{}"), value);
   const std::string_view name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
   return std::copy(name.begin(), name.end(), out);

@@ -74,6 +74,13 @@ BOOST_FIXTURE_TEST_CASE(every_float_reads_back, Dice) {
   for (int power = -1074; power < 1024; ++power) {
     BOOST_REQUIRE(parse_float(written(write_float, std::ldexp(1, power))) == std::ldexp(1, power));
   }
+  for (std::int64_t digits = -200'000'000; digits < 200'000'000; digits += 1 + std::abs(digits) / 2000) {
+    for (const double ten : {1e1, 1e4, 1e5}) {
+      const double value = static_cast<double>(digits) / ten;
+      for (const double near : {value, std::nextafter(value, 0)})
+        BOOST_REQUIRE_EQUAL(written(write_float, near), fmt::format("{}", near));
+    }
+  }
   BOOST_CHECK_EQUAL(written(write_float, 100000.0), "100000");
   BOOST_CHECK_EQUAL(written(write_float, *parse_float("-0.0")), "-0");
   for (const char* text : {"NaN", "Infinity", "-Infinity"}) {
