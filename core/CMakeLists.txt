@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED GLOBAL)
 find_package(Iconv REQUIRED GLOBAL)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -9,8 +10,8 @@ add_library(weir_core STATIC ${sources})
 target_include_directories(weir_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                      PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir_core PUBLIC weir::sdk Threads::Threads
-                                PRIVATE weir_native weir_values Boost::json ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv
-                                        ${CMAKE_DL_LIBS})
+                                PRIVATE weir_native weir_values Boost::json ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd
+                                        Iconv::Iconv ${CMAKE_DL_LIBS})
 set_source_files_properties(loading/library.cpp loading/prefix.cpp
                             PROPERTIES COMPILE_DEFINITIONS BOOST_DLL_USE_STD_FS)
 set_source_files_properties(loading/catalog.cpp PROPERTIES COMPILE_DEFINITIONS

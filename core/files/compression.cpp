@@ -1,7 +1,8 @@
-#define ZLIB_CONST
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 #include <zstd.h>
 
+#include <climits>
 #include <weir/error.hpp>
 
 #include "files/codec.hpp"
@@ -27,78 +28,91 @@ Error damaged(std::string_view format, std::string_view why) {
       .with_hint("a file is decompressed as its extension says; if it is not compressed, rename it");
 }
 
-class Zlib : public Codec {
+/// Offers `in` and `out` to a call that takes zlib's kind of stream, and moves them past what it used.
+template <class Stream, class Step>
+int gzip_step(Stream& stream, std::string_view& in, std::span<char>& out, Step step) {
+  const auto offered = static_cast<std::uint32_t>(std::min<std::size_t>(in.size(), INT_MAX));
+  const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(out.size(), INT_MAX));
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it is only read.
+  stream.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(in.data()));
+  stream.avail_in = offered;
+  stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+  stream.avail_out = room;
+  const int result = step(&stream);
+  in.remove_prefix(offered - stream.avail_in);
+  out = out.subspan(room - stream.avail_out);
+  return result;
+}
+
+/// Reads every member of a gzip file. One thread has to do all of that, and ISA-L is twice as fast as zlib.
+class Gunzip final : public Codec {
  public:
-  Zlib() = default;
-  Zlib(const Zlib&) = delete;
-  Zlib& operator=(const Zlib&) = delete;
-
- protected:
-  static constexpr int gzip_window = 16 + MAX_WBITS;
-
-  int step(int (*function)(z_stream*, int), int flush, std::string_view& in, std::span<char>& out) {
-    const auto offered = static_cast<uInt>(std::min<std::size_t>(in.size(), UINT_MAX));
-    const auto room = static_cast<uInt>(std::min<std::size_t>(out.size(), UINT_MAX));
-    stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
-    stream_.avail_in = offered;
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
-    stream_.avail_out = room;
-    const int result = function(&stream_, flush);
-    in.remove_prefix(offered - stream_.avail_in);
-    out = out.subspan(room - stream_.avail_out);
-    if (result == Z_MEM_ERROR) throw std::bad_alloc();
-    return result;
-  }
-
-  z_stream stream_{};
-};
-
-/// Reads every member of a gzip file.
-class Gunzip final : public Zlib {
- public:
-  Gunzip() {
-    if (inflateInit2(&stream_, gzip_window) != Z_OK) throw std::bad_alloc();
-  }
-  ~Gunzip() override { inflateEnd(&stream_); }
-
   bool convert(std::string_view& in, std::span<char>& out, bool last) override {
     if (!in_member_) {
       // Tape drives and some archivers pad the file with zeros.
       if (any_member_) in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));
       if (in.empty()) return last;
-      inflateReset(&stream_);
-      in_member_ = any_member_ = true;
+      if (!start_member(in, last)) return false;
     }
-    const int result = step(inflate, Z_NO_FLUSH, in, out);
-    if (result == Z_STREAM_END) {
-      in_member_ = false;
-    } else if (result != Z_OK && result != Z_BUF_ERROR) {
-      throw damaged("gzip", stream_.msg ? stream_.msg : "it needs a dictionary");
-    } else if (last && in.empty() && !out.empty()) {
-      throw truncated("gzip");
+    const int result = gzip_step(state_, in, out, isal_inflate);
+    if (result != ISAL_DECOMP_OK) {
+      throw damaged("gzip",
+                    result == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "a block is invalid");
     }
+    in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
+    if (in_member_ && last && in.empty() && !out.empty()) throw truncated("gzip");
     return false;
   }
 
  private:
+  /// Takes a header only once all of it is there: ISA-L 2.30 loses its place in one that comes in pieces.
+  bool start_member(std::string_view& in, bool last) {
+    constexpr std::string_view magic = "\x1F\x8B";
+    constexpr std::size_t longest_header = 100'000;  // Its extra field may have 64 KiB.
+    if (!magic.starts_with(in.substr(0, magic.size()))) throw damaged("gzip", "it has no gzip header");
+
+    isal_inflate_init(&state_);
+    isal_gzip_header header{};
+    std::string_view rest = in;
+    std::span<char> nothing;
+    const int result =
+        gzip_step(state_, rest, nothing, [&](auto* state) { return isal_read_gzip_header(state, &header); });
+    if (result == ISAL_END_INPUT && in.size() < longest_header) {
+      if (last) throw truncated("gzip");
+      return false;
+    }
+    if (result != ISAL_DECOMP_OK) throw damaged("gzip", "its header is invalid");
+    in = rest;
+    state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    return any_member_ = true;
+  }
+
+  inflate_state state_{};
   bool in_member_ = false;
   bool any_member_ = false;
 };
 
-class Gzip final : public Zlib {
+class Gzip final : public Codec {
  public:
   Gzip() {
+    constexpr int gzip_window = 16 + MAX_WBITS;
     constexpr int default_memory_level = 8;
     if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzip_window, default_memory_level,
                      Z_DEFAULT_STRATEGY) != Z_OK) {
       throw std::bad_alloc();
     }
   }
+  Gzip(const Gzip&) = delete;
+  Gzip& operator=(const Gzip&) = delete;
   ~Gzip() override { deflateEnd(&stream_); }
 
   bool convert(std::string_view& in, std::span<char>& out, bool last) override {
-    return step(deflate, last ? Z_FINISH : Z_NO_FLUSH, in, out) == Z_STREAM_END;
+    const int flush = last ? Z_FINISH : Z_NO_FLUSH;
+    return gzip_step(stream_, in, out, [&](auto* stream) { return deflate(stream, flush); }) == Z_STREAM_END;
   }
+
+ private:
+  z_stream stream_{};
 };
 
 template <class Step>

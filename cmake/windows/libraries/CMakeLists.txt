@@ -32,6 +32,12 @@ library(boost_program_options SOURCES program_options/src/*.cpp)
 library(iconv SOURCES ${PROJECT_SOURCE_DIR}/iconv_bridge.cpp HEADERS ${PROJECT_SOURCE_DIR}/iconv.h)
 install(FILES ${SOURCES}/conda/Library/bin/iconv.dll ${SOURCES}/conda/Library/bin/charset.dll DESTINATION bin)
 
+# Its portable C alone, which needs no assembler.
+library(isal SOURCES libisal/crc/crc*base*.c libisal/igzip/*base*.c libisal/igzip/igzip.c libisal/igzip/igzip_inflate.c
+                     libisal/igzip/igzip_icf_body.c libisal/igzip/huff*.c libisal/igzip/encode_df.c libisal/igzip/flatten_ll.c
+        HEADERS libisal/include/igzip_lib.h libisal/include/types.h FOLDER isa-l PKG_CONFIG libisal)
+target_include_directories(isal PRIVATE ${SOURCES}/libisal/include)
+
 library(lua SOURCES lua5.4/src/l*.c PKG_CONFIG lua++
         HEADERS lua5.4/src/lua.h lua5.4/src/lua.hpp lua5.4/src/luaconf.h lua5.4/src/lualib.h lua5.4/src/lauxlib.h)
 get_target_property(lua_sources lua SOURCES)
