@@ -6,22 +6,12 @@
 
 #include <unordered_set>
 
-#include "parquet/page_pool.hpp"
 #include "parquet/status.hpp"
 
 namespace weir::pq {
 namespace {
 
-long knob(const char* n, long d) {
-  auto* v = getenv(n);
-  return v ? atol(v) : d;
-}
-arrow::MemoryPool* pool() {
-  static auto* p = new PagePool;
-  long k = knob("POOL", 0);
-  return k == 0 ? arrow::system_memory_pool() : k == 1 ? arrow::default_memory_pool() : p;
-}
-const std::size_t max_stripe_rows = knob("SR", 32768);
+constexpr std::size_t max_stripe_rows = 65536;
 constexpr std::size_t max_stripe_bytes = std::size_t{4} << 20;
 constexpr std::size_t max_group_bytes = std::size_t{64} << 20;
 
@@ -98,8 +88,8 @@ void FileWriter::check(const arrow::Status& status) {
 
 void FileWriter::open(const arrow::RecordBatch* sample) {
   parquet::WriterProperties::Builder pages;
-  pages.memory_pool(pool())
-      ->write_batch_size(knob("WB", 1024))
+  pages.memory_pool(&pool_)
+      ->write_batch_size(8192)
       ->compression(compression_)
       ->disable_dictionary()
       ->enable_store_decimal_as_integer()
@@ -110,7 +100,7 @@ void FileWriter::open(const arrow::RecordBatch* sample) {
   parquet::ArrowWriterProperties::Builder arrays;
   arrays.store_schema()->set_use_threads(workers_ != nullptr)->set_executor(workers_);
   auto opened =
-      parquet::arrow::FileWriter::Open(*schemas_.stored(), pool(), stream_, pages.build(), arrays.build());
+      parquet::arrow::FileWriter::Open(*schemas_.stored(), &pool_, stream_, pages.build(), arrays.build());
   check(opened.status());
   writer_ = ok(std::move(opened));
 }

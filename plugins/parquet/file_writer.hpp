@@ -6,6 +6,7 @@
 
 #include <parquet/arrow/writer.h>
 
+#include "parquet/page_pool.hpp"
 #include "parquet/streams.hpp"
 #include "parquet/to_arrow.hpp"
 
@@ -34,6 +35,7 @@ class FileWriter {
   const ArrowSchemas& schemas_;
   arrow::Compression::type compression_;
   arrow::internal::Executor* workers_;
+  PagePool pool_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;  // Made once there are rows to choose encodings by.
 
   std::vector<Chunk> stripe_;
