@@ -13,7 +13,16 @@ namespace {
 
 constexpr int mantissa_bits = std::numeric_limits<double>::digits;
 constexpr auto exact_tens = digits::powers<double, 23>(10);
-constexpr auto fives = digits::powers<std::uint64_t, 28>(5);
+constexpr auto fives = digits::powers<std::uint64_t, 27>(5);
+
+/// One over each power of 5 * `rest`, to within a rounding or two.
+constexpr auto reciprocals(double rest) {
+  auto table = digits::powers<double, fives.size()>(rest);
+  for (std::size_t i = 0; i < table.size(); ++i) table[i] = 1 / (table[i] * static_cast<double>(fives[i]));
+  return table;
+}
+constexpr auto fifths = reciprocals(1);
+constexpr auto tenths = reciprocals(2);
 
 /// A number's digits, from the first that is not zero to the last, and the power of ten of the last.
 struct Significant {
@@ -56,21 +65,44 @@ Significant significant(const Numeral& numeral) {
 }
 
 /// `number` over 10 to the `places`, where the nearest double is within half a unit of its last digit.
-bool by_division(std::uint64_t number, int places, double& size) {
-  // Tens are fives and twos, and the twos only move the point. The quotient gets 62 or 63 bits.
-  const std::uint64_t divisor = fives[places];
-  const int shift = 62 + static_cast<int>(std::bit_width(divisor)) - static_cast<int>(std::bit_width(number));
-  if (shift < 1) return false;
-  const UInt128 dividend = UInt128{number} << shift;
-  const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
-  const bool inexact = UInt128{quotient} * divisor != dividend;
-  const auto rounded = static_cast<double>(static_cast<std::int64_t>(quotient | (inexact ? 1U : 0U)));
+///
+/// Floating point gives a guess that is a few steps off at most. Tens are fives and twos, so what it misses
+/// by is a whole number once both sides are multiplied out, and so small that the low 64 bits of each tell
+/// it.
+bool by_correcting_a_guess(std::uint64_t number, int places, double& size) {
+  constexpr std::uint64_t least = std::uint64_t{1} << (mantissa_bits - 1);
+  constexpr int bias = std::numeric_limits<double>::max_exponent + mantissa_bits - 2;
+  const auto guess = std::bit_cast<std::uint64_t>(static_cast<double>(number) * tenths[places]);
+  const int shift = bias - static_cast<int>(guess / least) - places;
+  if (shift < 0) return false;
+  const std::uint64_t mantissa = least + guess % least;
+  const auto step = static_cast<std::int64_t>(fives[places]);
+  auto miss = static_cast<std::int64_t>((shift < 64 ? number << shift : 0) - mantissa * fives[places]);
 
-  const UInt128 back = UInt128{static_cast<std::uint64_t>(rounded)} * divisor;
-  const auto halvings = static_cast<std::uint64_t>(std::int64_t{shift} + places);
-  size = std::bit_cast<double>(std::bit_cast<std::uint64_t>(rounded) - (halvings << (mantissa_bits - 1)));
-  const UInt128 half = UInt128{1} << (shift - 1);
-  return back - dividend + half - 1 < 2 * half - 1;  // They differ by less than `half`, either way.
+  constexpr int most_steps = 8;
+  const int steps =
+      static_cast<int>(static_cast<double>(miss) * fifths[places] + (most_steps + 0.5)) - most_steps;
+  miss -= steps * step;
+  size = std::bit_cast<double>(guess + steps);
+  const std::int64_t unit = std::int64_t{1} << std::min(shift, 62);
+  // Beyond these bounds, the steps are of another size.
+  const bool is_inside = mantissa + steps - (miss < 0 ? 1 : 0) - least < least;
+  return is_inside && 2 * std::abs(miss) < std::min(step, unit);
+}
+
+/// As fmt would write a double that is not whole and needs no exponent, in half the time.
+char* write_long_fraction(char* out, double size) {
+  const auto [number, exponent] = fmt::detail::dragonbox::to_decimal(size);
+  const auto places = static_cast<unsigned>(-exponent);
+  const auto whole = static_cast<std::uint64_t>(static_cast<std::int64_t>(size));
+  out = short_text::write_int(out, static_cast<std::int64_t>(whole));
+  *out++ = '.';
+
+  constexpr std::uint64_t group = digits::tens[8];
+  const std::uint64_t fraction = number - (whole == 0 ? 0 : whole * digits::tens[places]);
+  if (places > 16) out = digits::write_padded(out, fraction / group / group, places - 16);
+  if (places > 8) out = digits::write_padded(out, fraction / group % group, std::min(places - 8, 8U));
+  return digits::write_padded(out, fraction % group, std::min(places, 8U));
 }
 
 std::optional<double> size_of(const Numeral& numeral) {
@@ -97,7 +129,7 @@ bool to_float_quickly(std::uint64_t digits, int scale, double& size) {
     size = scale < 0 ? number * exact_tens[-scale] : number / exact_tens[scale];
     return true;
   }
-  return digits != 0 && scale >= 0 && scale < std::ssize(fives) && by_division(digits, scale, size);
+  return digits != 0 && scale >= 0 && scale < std::ssize(fives) && by_correcting_a_guess(digits, scale, size);
 }
 
 std::optional<double> to_float(const Numeral& numeral) {
@@ -118,13 +150,19 @@ char* write_float(char* out, double value) {
   constexpr int places = 4;
   const double size = std::abs(value);
   if (size >= 1 / exact_tens[places] && size < exact_tens[8 - places] - 1) {
-    const auto scaled = static_cast<std::int64_t>(size * exact_tens[places] + 0.5);  // NOLINT(*-roundings): checked.
+    const auto scaled =
+        static_cast<std::int64_t>(size * exact_tens[places] + 0.5);  // NOLINT(*-roundings): checked.
     if (static_cast<double>(scaled) / exact_tens[places] == size) {
       *out = '-';
       out = short_text::write_fraction(out + (value < 0 ? 1 : 0), scaled, places);
       const int zeros = std::countl_zero(digits::split(scaled) | (digits::Word{1} << 23U)) / 8;
       return out - (zeros >= places ? places + 1 : zeros);
     }
+  }
+  if (size >= 1 / exact_tens[places] && size < exact_tens[15] &&
+      size != static_cast<double>(static_cast<std::int64_t>(size))) {
+    *out = '-';
+    return write_long_fraction(out + (value < 0 ? 1 : 0), size);
   }
   if (std::isfinite(value)) return fmt::format_to(out, FMT_COMPILE("{}"), value);
   const std::string_view name = std::isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";

@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "inference/plain_number.hpp"
 #include "values/json_parser.hpp"
 
 namespace weir::json {
@@ -101,9 +100,8 @@ class Surveyor {
     shape.seen |= Shape::Numerals;
     Numbers& numbers = shape.numbers;
     const std::string_view token = value.token();
-    if (PlainNumber plain; token.size() <= 15 && read_plain_number(token, plain)) {
-      return add_short(numbers, plain.whole, plain.scale);
-    }
+    if (SmallJsonNumber small; read_small_json_number(token, small))
+      return add_short(numbers, small.whole, small.scale);
     const Numeral number = value.number();
     if (!is_short(number)) return numbers.merge(facts_of(token));
     add_short(numbers, number.whole == "0" ? 0 : number.whole.size(), number.fraction.size());

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#include "values/json_number.hpp"
 #include "values/number_text.hpp"
 #include "values/time_text.hpp"
 
@@ -85,6 +86,41 @@ BOOST_FIXTURE_TEST_CASE(every_float_reads_back, Dice) {
   BOOST_CHECK_EQUAL(written(write_float, *parse_float("-0.0")), "-0");
   for (const char* text : {"NaN", "Infinity", "-Infinity"}) {
     BOOST_CHECK_EQUAL(written(write_float, *parse_float(text)), text);
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(long_floats_agree_with_fmt_both_ways, Dice) {
+  const auto check = [](double value) {
+    const std::string text = fmt::format("{}", value);
+    BOOST_REQUIRE_EQUAL(written(write_float, value), text);
+    BOOST_REQUIRE_MESSAGE(parse_float(text) == value, text);
+    BOOST_REQUIRE_MESSAGE(parse_float(fmt::format("{:.17e}", value)) == value, text);
+  };
+  for (int i = 0; i < 100'000; ++i) check(std::ldexp(any_int(), -(i % 110)));
+  for (int power = -40; power < 70; ++power) {
+    for (const double round : {std::ldexp(1, power), std::pow(10, power / 3)}) {
+      for (int steps = -9; steps <= 9; ++steps)
+        check(std::bit_cast<double>(std::bit_cast<std::int64_t>(round) + steps));
+    }
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_small_json_number_is_read_as_any_other_is, Dice) {
+  constexpr std::string_view letters = "0001234567899...-e,\xC3";
+  for (int i = 0; i < 200'000; ++i) {
+    std::string padded(24, ' ');
+    for (char& c : padded) c = letters[random() % letters.size()];
+    const std::string_view text(padded.data(), random() % 11);
+    Numeral slow;
+    const bool is_small =
+        parse_json_number(text, slow) && !slow.has_exponent && text.size() <= (slow.negative ? 9U : 8U);
+    SmallJsonNumber small{};
+    BOOST_REQUIRE_MESSAGE(read_small_json_number(text, small) == is_small, text);
+    if (!is_small) continue;
+    BOOST_REQUIRE_MESSAGE(small.digits == slow.digits && small.negative == slow.negative &&
+                              small.scale == slow.fraction.size() &&
+                              small.whole == (slow.whole == "0" ? 0 : slow.whole.size()),
+                          text);
   }
 }
 
