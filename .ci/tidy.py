@@ -31,7 +31,9 @@ class Source:
         parts = self.path.relative_to(ROOT).parts
         # Highway's files include themselves.
         is_loner = self.path.suffix == ".c" or "foreach_target.h" in text
-        self.family = parts if is_loner else parts[:2 if parts[0] in ("plugins", "libs") else 1]
+        folder = parts if is_loner else parts[:2 if parts[0] in ("plugins", "libs") else 1]
+        other_sdk = [flag for flag in self.flags if flag.startswith("-I") and "/compatibility/" in flag]
+        self.family = (folder, other_sdk)
 
 
 def grouped(sources: list[Source]) -> list[list[Source]]:
@@ -55,7 +57,8 @@ def findings(group: list[Source]) -> str:
         unit.flush()
         done = subprocess.run(["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", unit.name, "--",
                                *flags, "-Wno-macro-redefined"], capture_output=True, text=True, check=False)
-    if len(group) > 1 and "[clang-diagnostic-" in done.stdout:
+    # clang-tidy may crash on code that doesn't compile, before it has said so.
+    if len(group) > 1 and ("[clang-diagnostic-" in done.stdout or done.returncode < 0):
         return findings(group[:len(group) // 2]) + findings(group[len(group) // 2:])
     return done.stdout or done.stderr if done.returncode else ""
 
