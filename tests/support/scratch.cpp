@@ -45,7 +45,7 @@ void feed(int pipe, std::string_view input) {
 
 }  // namespace
 
-const Outcome& Outcome::expect(int wanted, const std::vector<std::string>& says) const {
+const Finished& Finished::expect(int wanted, const std::vector<std::string>& says) const {
   BOOST_REQUIRE_MESSAGE(status == wanted, "exit status " << status << ", not " << wanted << ":\n" << err);
   for (const auto& words : says) {
     BOOST_CHECK_MESSAGE(err.find(words) != std::string::npos, "no '" << words << "' in:\n" << err);
@@ -83,7 +83,7 @@ std::string Scratch::names() const {
   return joined;
 }
 
-Outcome Scratch::execute(const std::vector<std::string>& command, std::string_view input) const {
+Finished Scratch::execute(const std::vector<std::string>& command, std::string_view input) const {
   std::vector<std::string> words{"env", "-C", folder_};
   words.insert(words.end(), environment.begin(), environment.end());
   words.insert(words.end(), command.begin(), command.end());
@@ -110,12 +110,12 @@ Outcome Scratch::execute(const std::vector<std::string>& command, std::string_vi
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), drain(out), drain(err)};
 }
 
-Outcome Scratch::weir(std::vector<std::string> arguments, std::string_view input) const {
+Finished Scratch::weir(std::vector<std::string> arguments, std::string_view input) const {
   arguments.insert(arguments.begin(), WEIR_BUILD_DIR "/bin/weir");
   return execute(arguments, input);
 }
 
-Outcome Scratch::job(std::string_view json, std::vector<std::string> flags) const {
+Finished Scratch::job(std::string_view json, std::vector<std::string> flags) const {
   write("job.json", json);
   flags.insert(flags.begin(), {"run", "job.json"});
   return weir(std::move(flags));

@@ -7,13 +7,13 @@
 
 namespace weir::test {
 
-struct Outcome {
+struct Finished {
   int status = 0;  // 128 + N after signal N.
   std::string out;
   std::string err;
 
   /// Fails the test unless the status is this one and standard error holds each of `says`.
-  const Outcome& expect(int wanted, const std::vector<std::string>& says = {}) const;
+  const Finished& expect(int wanted, const std::vector<std::string>& says = {}) const;
 };
 
 class Scratch {
@@ -31,10 +31,10 @@ class Scratch {
   std::string names() const;
 
   /// Runs a program in the folder, with `input` piped to it and `environment` ("NAME=value") added.
-  Outcome execute(const std::vector<std::string>& command, std::string_view input = {}) const;
-  Outcome weir(std::vector<std::string> arguments, std::string_view input = {}) const;
+  Finished execute(const std::vector<std::string>& command, std::string_view input = {}) const;
+  Finished weir(std::vector<std::string> arguments, std::string_view input = {}) const;
   /// Writes job.json and runs it.
-  Outcome job(std::string_view json, std::vector<std::string> flags = {}) const;
+  Finished job(std::string_view json, std::vector<std::string> flags = {}) const;
 
   std::vector<std::string> environment;
 
