@@ -2,8 +2,9 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from inputs import Inputs
 from programs import Command, Step, duckdb, job, python, weir
@@ -114,13 +115,19 @@ def xml(inputs: Inputs, rounds: int) -> list[Result]:
                 python("peers", PYTHON_XML, files), table_digest(), 0.6).run(rounds)
 
 
-def postgres(inputs: Inputs, rounds: int) -> list[Result]:
+@contextlib.contextmanager
+def durable_postgres() -> Iterator[Any]:
+    """A server with PostgreSQL's own settings. Those of the tests, such as having no fsync, would flatter a load."""
     from postgres_server import PostgresServer  # type: ignore[import]
 
-    orders = inputs.path("orders.csv")
     with PostgresServer() as server:
-        # The tests' settings, such as having no fsync, would flatter both sides.
         server.admin("pg_ctl", "-w", "-l", "log", "-o", f"-k {server.dir} -p 5432 -h ''", "restart")
+        yield server
+
+
+def postgres(inputs: Inputs, rounds: int) -> list[Result]:
+    orders = inputs.path("orders.csv")
+    with durable_postgres() as server:
         copy = [*map(str, server.psql()), "-c", f"\\copy orders from {sql_text(orders)} (format csv, header)"]
         return Race("CSV into PostgreSQL", weir("copy", orders, server.url()), "psql", copy,
                     lambda: server.sql(TOTALS), 0.8, reset=lambda: server.sql(POSTGRES_RESET)).run(rounds)

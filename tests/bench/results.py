@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from timing import Figures
+
 RACE_HEADINGS = ("Job", "Peer", "weir", "Peer's time", "Ratio", "Goal", "weir's memory", "Peer's memory")
 STUDY_HEADINGS = ("Measure", "Result", "Goal", "Memory")
 
@@ -19,6 +21,11 @@ class Result:
 
 def against(goal: str, is_met: bool) -> str:
     return goal if is_met else f"{goal} (missed)"
+
+
+def finding(measure: str, result: str, goal: str, runs: list[Figures], outputs_agree: bool) -> Result:
+    memory = " against ".join(f"{run.mib:.0f} MiB" for run in runs)
+    return Result(STUDY_HEADINGS, (measure, result, goal, memory), outputs_agree)
 
 
 def hardware() -> str:

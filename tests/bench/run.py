@@ -15,12 +15,14 @@ sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 
 from inputs import Inputs  # noqa: E402
+from large import LARGE  # noqa: E402
 from programs import CACHE, WEIR, output_of, peer_versions, weir  # noqa: E402
 from races import RACES  # noqa: E402
 from results import Tables, hardware  # noqa: E402
+from stores import STORES  # noqa: E402
 from studies import STUDIES  # noqa: E402
 
-JOBS = {**RACES, **STUDIES}
+JOBS = {**RACES, **STUDIES, **STORES, **LARGE}
 
 
 def parse_arguments() -> argparse.Namespace:

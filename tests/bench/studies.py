@@ -1,21 +1,23 @@
 """weir against itself: how its cost grows, and what a plugin or a script adds to each row."""
 
-import hashlib
+import itertools
 import shutil
 import statistics
+import sys
 from pathlib import Path
 
 from inputs import Inputs
 from orders import INVOICES_PER_FILE
 from programs import WEIR, Step, job, weir
 from races import CSV_OUT, filter_job, sqlite_digest
-from results import STUDY_HEADINGS, Result, against
-from timing import Figures, alternate, byte_digest, run_once
+from results import Result, against, finding
+from timing import Figures, alternate, byte_digest, digest_of, run_once
 
-
-def finding(measure: str, result: str, goal: str, runs: list[Figures], outputs_agree: bool) -> Result:
-    memory = " against ".join(f"{run.mib:.0f} MiB" for run in runs)
-    return Result(STUDY_HEADINGS, (measure, result, goal, memory), outputs_agree)
+SLOW_READER = """
+import sys, time
+while sys.stdin.buffer.read(80_000):
+    time.sleep(0.01)
+"""
 
 
 def body_size() -> int:
@@ -68,16 +70,20 @@ def lua(inputs: Inputs, rounds: int) -> list[Result]:
 
 
 def generator(inputs: Inputs, rounds: int) -> list[Result]:
+    """The second time, the rows also go to a reader that takes 8 MB a second."""
     rows = inputs.scaled(10_000_000)
-    script = "function process(row) for i = 1, row.n do emit{n = i} end end"
-    command = job("generator", {"source": "rows", "rows": [{"n": rows}]},
-                  {"transform": "lua", "script": script}, CSV_OUT)
-    [made] = alternate([command], rounds, byte_digest)
-    expected = hashlib.sha1(b"n\n")
-    for first in range(1, rows + 1, 100_000):
-        expected.update("".join(f"{n}\n" for n in range(first, min(first + 100_000, rows + 1))).encode())
+    steps: list[Step] = [{"source": "rows", "rows": [{"n": rows}]},
+                         {"id": "numbers", "transform": "lua",
+                          "script": "function process(row) for i = 1, row.n do emit{n = i} end end"}, CSV_OUT]
+    both = job("slowed", *steps, {"destination": "csv", "from": "numbers", "path": "-"})
+    Path("slow.py").write_text(SLOW_READER)
+    slowly = ["bash", "-o", "pipefail", "-c", '"${@:2}" | "$1" -S slow.py', "bash", sys.executable, *both]
+    made, slowed = alternate([job("generator", *steps), slowly], rounds, byte_digest)
+    expected = digest_of(itertools.chain(["n\n"], (f"{n}\n" for n in range(1, rows + 1))))
     return [finding(f"`lua` turns one row into {rows:,}", f"{rows / made.seconds:,.0f} rows a second",
-                    against("64 MiB", made.mib <= 64), [made], made.digest == expected.hexdigest())]
+                    against("64 MiB", made.mib <= 64), [made], made.digest == expected),
+            finding("The same, with a slow second destination", f"{rows / slowed.seconds:,.0f} rows a second",
+                    against("64 MiB", slowed.mib <= 64), [slowed], slowed.digest == expected)]
 
 
 def xml_steps(inputs: Inputs, rounds: int) -> list[Result]:

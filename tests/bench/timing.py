@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,14 @@ def table_digest(rows: str = "from 'out.csv'") -> Digest:
 def byte_digest() -> object:
     with open("out.csv", "rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest()
+
+
+def digest_of(pieces: Iterable[str]) -> object:
+    """What byte_digest gives for a file of this text."""
+    digest = hashlib.sha1()
+    for piece in pieces:
+        digest.update(piece.encode())
+    return digest.hexdigest()
 
 
 def children_cpu_seconds() -> float:
