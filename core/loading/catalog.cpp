@@ -7,6 +7,7 @@
 
 #include "loading/library.hpp"
 #include "loading/prefix.hpp"
+#include "platform/descriptor.hpp"
 #include "platform/system.hpp"
 
 namespace weir::core {
@@ -18,7 +19,7 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
   for (fs::directory_iterator it(folder, unreadable), end; !unreadable && it != end;
        it.increment(unreadable)) {
     std::error_code dangling;
-    if (it->path().extension() == library_extension && it->is_regular_file(dangling))
+    if (comparable(it->path().extension()) == comparable(library_extension) && it->is_regular_file(dangling))
       files.push_back(it->path());
   }
   std::ranges::sort(files);

@@ -36,14 +36,19 @@ std::uint64_t joined(DWORD high, DWORD low) { return std::uint64_t{high} << 32U 
 
 std::optional<FileFacts> facts_of(HANDLE file) {
   if (GetFileType(file) != FILE_TYPE_DISK) return FileFacts();
-  BY_HANDLE_FILE_INFORMATION info{};
-  if (!GetFileInformationByHandle(file, &info)) return std::nullopt;
+  FILE_BASIC_INFO basic{};
+  FILE_STANDARD_INFO standard{};
+  if (!GetFileInformationByHandleEx(file, FileBasicInfo, &basic, sizeof basic) ||
+      !GetFileInformationByHandleEx(file, FileStandardInfo, &standard, sizeof standard))
+    return std::nullopt;
+  // Under Wine this fails for a redirected standard input, whose identity nothing needs.
+  BY_HANDLE_FILE_INFORMATION index{};
+  GetFileInformationByHandle(file, &index);
   constexpr std::int64_t ticks_to_1970 = 116'444'736'000'000'000;  // Of 100 ns, from 1601.
-  const std::uint64_t ticks = joined(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime);
-  const bool is_folder = (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-  return FileFacts{!is_folder, is_folder, joined(info.nFileSizeHigh, info.nFileSizeLow),
-                   static_cast<std::int64_t>((ticks - ticks_to_1970) * 100),
-                   joined(info.nFileIndexHigh, info.nFileIndexLow)};
+  const auto ticks = static_cast<std::uint64_t>(basic.LastWriteTime.QuadPart - ticks_to_1970);
+  const bool is_folder = standard.Directory != 0;
+  return FileFacts{!is_folder, is_folder, static_cast<std::uint64_t>(standard.EndOfFile.QuadPart),
+                   static_cast<std::int64_t>(ticks * 100), joined(index.nFileIndexHigh, index.nFileIndexLow)};
 }
 
 OVERLAPPED at(std::uint64_t offset) {

@@ -72,9 +72,9 @@ bool is_true_folder(const fs::path& path) {
   HANDLE search = FindFirstFileW(path.c_str(), &entry);
   if (search == INVALID_HANDLE_VALUE) return false;
   FindClose(search);
-  // Not every reparse point is a link: a folder in OneDrive is one too.
+  // Not every reparse point is a link: a folder in OneDrive is one too. Wine gives its links no tag.
   const bool is_link = (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
-                       IsReparseTagNameSurrogate(entry.dwReserved0);
+                       (entry.dwReserved0 == 0 || IsReparseTagNameSurrogate(entry.dwReserved0));
   return (entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 && !is_link;
 }
 

@@ -12,7 +12,7 @@ from weir_case import WEIR
 from wine_case import ODD, ROWS, WineCase, windows_path
 
 # Bytes that a stream in text mode would change, or stop at.
-AWKWARD = b'a,b\n"cr lf\r\n","ctrl-z \x1a"\n"lf\n",nul \x00\n' + ROWS.encode()[4:]
+AWKWARD = b'a,b\n"cr lf\r\n",ctrl-z \x1a\n"lf\n",nul \x00\n' + ROWS.encode()[4:]
 
 
 class Names(WineCase):

@@ -65,7 +65,7 @@ class Jobs(WineCase):
                   {"transform": "derive", "columns": {"s": r"upper(regexp_extract(s, '\p{Greek}'))"}},
                   {"transform": "lua",
                    "script": "function process(row) row.s = row.s .. (1 << 40) emit(row) end"},
-                  {"transform": "sql", "query": "SELECT s, sqrt(16) AS root FROM input"},
+                  {"transform": "sql", "query": "SELECT s, sqrt(16) AS root FROM input", "types": {"root": "float"}},
                   {"destination": "jsonl", "path": "out.jsonl"}])
         self.assertEqual(self.read_rows("out.jsonl"), [{"s": f"Ω{2**40}", "root": 4}])
 
