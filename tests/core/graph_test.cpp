@@ -135,8 +135,12 @@ class Model {
         const std::string number = std::to_string(v);
         std::string line = R"({"step":")" + spec.id + R"(","reason":"refused )";
         line.append(number).append("\"").append(origin);
-        rejects.insert(line +
-                       (spec.toy == Toy::Numbers ? R"(,"text":"text"})" : R"(,"row":{"v":)" + number + "}}"));
+        if (spec.toy == Toy::Numbers) {
+          line.append(R"(,"text":"text"})");
+        } else {
+          line.append(R"(,"row":{"v":)").append(number).append("}}");
+        }
+        rejects.insert(line);
         continue;
       }
       if (spec.toy == Toy::Numbers || (spec.toy == Toy::Filter && v % spec.m != 0))

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(batches_join_to_the_input_respect_the_caps_and_could_take_n
     Costs joined;
     for (const auto& batch : batches) {
       joined.insert(joined.end(), batch.begin(), batch.end());
-      const std::uint64_t size = std::accumulate(batch.begin(), batch.end(), overhead);
+      const std::uint64_t size = overhead + std::accumulate(batch.begin(), batch.end(), std::int64_t{0});
       BOOST_REQUIRE(!batch.empty() && batch.size() <= max_rows);
       BOOST_REQUIRE(size <= max_size || batch.size() == 1);
       if (joined.size() < costs.size())
