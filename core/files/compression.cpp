@@ -39,6 +39,7 @@ int gzip_step(Stream& stream, std::string_view& in, std::span<char>& out, Step s
   stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
   stream.avail_out = room;
   const int result = step(&stream);
+  if (result < 0) return result;  // After a failure, ISA-L's counts can be beyond what it was offered.
   in.remove_prefix(offered - stream.avail_in);
   out = out.subspan(room - stream.avail_out);
   return result;

@@ -180,9 +180,10 @@ void Runner::handle(Failure& failure) {
 
 void Runner::handle(const SourceRows& read) {
   const std::size_t rows = read.rows.rows();
+  const std::uint64_t per_commit = every_ && every_->rows ? *every_->rows : UINT64_MAX;
   for (std::size_t begin = 0; begin < rows && read.node->around.is_wanted;) {
-    const auto count = static_cast<std::size_t>(
-        std::min<std::uint64_t>(rows - begin, every_->rows.value_or(UINT64_MAX) - uncommitted_));
+    const auto count =
+        static_cast<std::size_t>(std::min<std::uint64_t>(rows - begin, per_commit - uncommitted_));
     lane_.send(*read.node, 0, read.rows.slice(begin, count));
     take(ChunkEnd{});
     count_records(count);
