@@ -2,7 +2,8 @@
 
 #include <climits>
 
-#include "inference/plain_number.hpp"
+#include "inference/plain_numbers.hpp"
+#include "inference/plain_times.hpp"
 #include "inference/short_numbers.hpp"
 #include "values/plain_time.hpp"
 
@@ -90,31 +91,38 @@ void TextProfile::add(Cells cells, Origin origin, std::span<const std::uint64_t>
   if (separators.size() < 2 || separators.front() == '-') {  // `date_format` may read them too.
     for (std::size_t i = 0; i < cells.size() && !settled_; ++i) add(cells[i], origin, lines[i]);
   } else if (parse_date(*first)) {
-    add_all(reading::iso_date, is_date, cells, origin, lines);
+    add_all(Kind::Date, reading::iso_date, is_date, cells, origin, lines);
   } else if (parse_timestamp(*first)) {
-    add_all(reading::iso_time, is_time, cells, origin, lines);
+    add_all(Kind::Timestamp, reading::iso_time, is_time, cells, origin, lines);
   } else if (parse_timestamptz(*first)) {
-    add_all(reading::utc_time | reading::offset_time, is_utc, cells, origin, lines);
+    add_all(Kind::TimestampTz, reading::utc_time | reading::offset_time, is_utc, cells, origin, lines);
   } else if (parse_bool(*first)) {
     add_all(
-        reading::boolean, [](TextCell cell) { return parse_bool(cell).has_value(); }, cells, origin, lines);
+        Kind::Bool, reading::boolean, [](TextCell cell) { return parse_bool(cell).has_value(); }, cells,
+        origin, lines);
   } else {
     add_numbers(cells, origin, lines);
   }
 }
 
 template <class Test>
-void TextProfile::add_all(Readings readings, Test test, Cells cells, Origin origin,
+void TextProfile::add_all(Kind kind, Readings readings, Test test, Cells cells, Origin origin,
                           std::span<const std::uint64_t> lines) {
   std::uint64_t count = 0;
-  std::size_t first = 0;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (is_null(cells[i])) continue;
-    if (test(cells[i])) {
-      first = count++ == 0 ? i : first;
-    } else {
-      add(cells[i], origin, lines[i]);
+  std::size_t first = SIZE_MAX;
+  for (std::size_t start = 0; start < cells.size(); start += CellBatch::most) {
+    const Cells some = CellBatch::from(cells, start);
+    const PlainTimes times(some, kind);
+    if (const std::size_t read = some.size() - std::popcount(times.others); read > 0) {
+      count += read;
+      first = std::min(first, start + std::countr_one(times.others));
     }
+    times.for_each_other([&](std::size_t i) {
+      if (is_null(some[i])) return;
+      if (!test(some[i])) return add(some[i], origin, lines[start + i]);
+      ++count;
+      first = std::min(first, start + i);
+    });
   }
   if (count > 0) add({readings}, count, cells[first], origin, lines[first]);
 }
@@ -128,24 +136,26 @@ void TextProfile::add_numbers(Cells cells, Origin origin, std::span<const std::u
     if (plain_readings(whole, scale) == plain_readings(1, 3)) return thousands.add(index, whole, scale);
     fractions.add(index, whole, scale);
   };
-  const auto add_one = [&](std::size_t i) __attribute__((always_inline)) {
-    const TextCell cell = cells[i];
-    if (is_null(cell) || settled_) return;
-    if (PlainNumber number; read_plain_number(cell, number) && is_safe(number)) {
-      count(i, number.whole, number.scale);
-    } else if (const auto measured = measure_long_number(cell)) {
-      count(i, measured->first, measured->second);
-    } else {
-      add(cell, origin, lines[i]);
-    }
-  };
+  const auto add_one = [&](const PlainNumbers& plain, std::size_t start, std::size_t index)
+                           __attribute__((always_inline)) {
+                             const std::size_t i = start + index;
+                             const TextCell cell = cells[i];
+                             if (is_null(cell) || settled_) return;
+                             if (PlainNumber number; plain.read(index, number) && is_safe(number)) {
+                               count(i, number.whole, number.scale);
+                             } else if (const auto measured = measure_long_number(cell)) {
+                               count(i, measured->first, measured->second);
+                             } else {
+                               add(cell, origin, lines[i]);
+                             }
+                           };
 
   // Most columns keep to the scale of their first number. With three places, the readings vary with the size.
   PlainNumber usual;
   const bool is_even =
       read_plain_number(*std::find_if_not(cells.begin(), cells.end(), is_null), usual) && usual.scale != 3;
-  for (std::size_t start = 0; start < cells.size() && !settled_; start += ShortNumbers::most) {
-    const Cells some = cells.subspan(start, std::min(ShortNumbers::most, cells.size() - start));
+  for (std::size_t start = 0; start < cells.size() && !settled_; start += CellBatch::most) {
+    const Cells some = CellBatch::from(cells, start);
     const ShortNumbers numbers(some, is_even ? usual.scale : UINT_MAX);
     if (const std::size_t read = some.size() - std::popcount(numbers.others); read > 0) {
       const std::uint64_t whole = static_cast<std::uint64_t>(numbers.largest) / digits::tens[usual.scale];
@@ -153,7 +163,8 @@ void TextProfile::add_numbers(Cells cells, Origin origin, std::span<const std::u
           .add(start + std::countr_one(numbers.others),
                std::ranges::upper_bound(digits::tens, whole) - digits::tens.begin(), usual.scale, read);
     }
-    numbers.for_each_other([&](std::size_t index) { add_one(start + index); });
+    const PlainNumbers plain(some, numbers.others);
+    numbers.for_each_other([&](std::size_t index) { add_one(plain, start, index); });
   }
   if (settled_) return;
 

@@ -46,7 +46,7 @@ class TextProfile {
            std::uint64_t line);
   void add_numbers(Cells cells, Origin origin, std::span<const std::uint64_t> lines);
   template <class Test>
-  void add_all(Readings readings, Test test, Cells cells, Origin origin,
+  void add_all(Kind kind, Readings readings, Test test, Cells cells, Origin origin,
                std::span<const std::uint64_t> lines);
 
   const Spelling* spelling_;

@@ -1,6 +1,9 @@
 #include "inference/text_reader.hpp"
 
-#include "inference/plain_number.hpp"
+#include <climits>
+
+#include "inference/plain_numbers.hpp"
+#include "inference/plain_times.hpp"
 #include "inference/shape.hpp"
 #include "inference/short_numbers.hpp"
 #include "values/json_value.hpp"
@@ -64,7 +67,9 @@ bool keep(const std::optional<T>& parsed, T& value) {
   return parsed.has_value();
 }
 
-bool is_number(Kind kind) { return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal; }
+constexpr bool is_number(Kind kind) {
+  return kind == Kind::Int || kind == Kind::Float || kind == Kind::Decimal;
+}
 
 /// The option that might make `text` a value of this kind, as a line of a hint.
 std::string spelling_hint(std::string_view text, Kind kind, const Form& form) {
@@ -182,7 +187,7 @@ std::optional<Error> TextReader::append(Builder& builder, TextCell cell) const {
   }
 }
 
-/// `fast(cell, value)` reads the commonest spelling, and says whether it did.
+/// `fast` takes a PlainNumber, or for other types a cell, and a value. It says whether it could set that.
 template <class T, class Fast>
 [[gnu::noinline]] Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const {
   using Value = typename T::Value;
@@ -197,27 +202,38 @@ template <class T, class Fast>
     nulls.add(row);
     if (!text.empty() || (!is_null(text) && cells[row].empty())) bad.push_back({row, misfit(text)});
   };
-  const auto read_one = [&](std::size_t row) __attribute__((always_inline)) {
-    if (is_null(cells[row])) {
-      values[row] = Value();
-      nulls.add(row);
-    } else if (!fast(cells[row], values[row])) {
-      slow(row);
-    }
-  };
-  std::size_t row = 0;
-  if constexpr (T::kind == Kind::Int || T::kind == Kind::Decimal) {
-    constexpr int most_short_digits = 8;
-    const bool fits =
-        T::kind == Kind::Int || (form_.marks.decimal == '.' && type_.precision() >= most_short_digits);
-    for (; fits && row < cells.size(); row += ShortNumbers::most) {
-      const Cells some = cells.subspan(row, std::min(ShortNumbers::most, cells.size() - row));
-      const ShortNumbers numbers(some, type_.scale());
-      std::copy_n(numbers.digits.begin(), some.size(), values + row);
-      numbers.for_each_other([&](std::size_t index) { read_one(row + index); });
+  for (std::size_t start = 0; start < cells.size(); start += CellBatch::most) {
+    const Cells some = CellBatch::from(cells, start);
+    const auto take = [&](const CellBatch::Numbers& read) {
+      for (std::size_t i = 0; i < some.size(); ++i) values[start + i] = static_cast<Value>(read[i]);
+    };
+    const auto read_others = [&](const CellBatch& batch, auto read) {
+      batch.for_each_other([&](std::size_t i) __attribute__((always_inline)) {
+        if (is_null(some[i])) {
+          values[start + i] = Value();
+          nulls.add(start + i);
+        } else if (!read(i, values[start + i])) {
+          slow(start + i);
+        }
+      });
+    };
+    if constexpr (is_number(T::kind)) {
+      constexpr int most_short_digits = 8;
+      const bool fits = T::kind == Kind::Int || (T::kind == Kind::Decimal && form_.marks.decimal == '.' &&
+                                                 type_.precision() >= most_short_digits);
+      const ShortNumbers short_ones(some, fits ? type_.scale() : UINT_MAX);
+      if (short_ones.others != CellBatch(some).others) take(short_ones.digits);
+      const PlainNumbers plain(some, short_ones.others);
+      read_others(short_ones, [&](std::size_t i, Value& value) {
+        PlainNumber number;
+        return plain.read(i, number) && fast(number, value);
+      });
+    } else {
+      const PlainTimes times(some, form_.date_format ? Kind::Text : T::kind);
+      if (times.others != CellBatch(some).others) take(times.values);
+      read_others(times, [&](std::size_t i, Value& value) { return fast(some[i], value); });
     }
   }
-  for (; row < cells.size(); ++row) read_one(row);
   return {type_, cells.size(), nulls.finish(), std::move(buffer)};
 }
 
@@ -240,27 +256,22 @@ Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
     case Kind::Text:
       return read_text(type_, cells);
     case Kind::Int:
-      return read_fixed<Int>(cells, bad, [](TextCell cell, std::int64_t& value) {
-        PlainNumber number;
-        if (!read_plain_number(cell, number)) return false;
+      return read_fixed<Int>(cells, bad, [](const PlainNumber& number, std::int64_t& value) {
         return value = number.signed_digits(), number.scale == 0 && number.whole <= 18;
       });
     case Kind::Float:
-      return read_fixed<Float>(cells, bad, [points](TextCell cell, double& value) {
-        PlainNumber number;
-        if (!points || !read_plain_number(cell, number)) return false;
-        if (!to_float_quickly(number.digits, static_cast<int>(number.scale), value)) return false;
+      return read_fixed<Float>(cells, bad, [points](const PlainNumber& number, double& value) {
+        if (!points || !to_float_quickly(number.digits, static_cast<int>(number.scale), value)) return false;
         return value *= number.negative ? -1.0 : 1.0, true;
       });
     case Kind::Decimal:
-      return read_fixed<Decimal>(
-          cells, bad,
-          [points, scale = static_cast<unsigned>(type_.scale()),
-           most = static_cast<unsigned>(std::min(type_.precision(), 18))](TextCell cell, Int128& value) {
-            PlainNumber number;
-            if (!points || !read_plain_number(cell, number)) return false;
-            return value = number.signed_digits(), number.scale == scale && number.whole + scale <= most;
-          });
+      return read_fixed<Decimal>(cells, bad,
+                                 [points, scale = static_cast<unsigned>(type_.scale()),
+                                  most = static_cast<unsigned>(std::min(type_.precision(), 18))](
+                                     const PlainNumber& number, Int128& value) {
+                                   return value = number.signed_digits(),
+                                          points && number.scale == scale && number.whole + scale <= most;
+                                 });
     case Kind::Date:
       return read_fixed<Date>(cells, bad, [iso](TextCell cell, std::int32_t& value) {
         return iso && plain_time::read_date(cell, value);

@@ -12,9 +12,10 @@ namespace weir::plain_time {
 inline constexpr std::uint64_t days_per_era = 146'097;  // Of 400 years.
 inline constexpr std::int64_t eras_back = 5'400'000;
 inline constexpr std::int64_t epoch_day = eras_back * days_per_era + 719'468;
+/// Two bits for each month, from December to January.
+inline constexpr std::uint32_t days_past_28 = 0b11'10'11'10'11'11'10'11'10'11'00'11;
 
 [[gnu::always_inline]] inline bool exists(CivilDate date) {
-  constexpr std::uint32_t days_past_28 = 0b11'10'11'10'11'11'10'11'10'11'00'11;  // From December to January.
   const auto month = static_cast<unsigned>(date.month - 1);
   if (month >= 12) return false;
   if (static_cast<unsigned>(date.day - 1) < 28 + ((days_past_28 >> (2 * month)) & 3U)) return true;

@@ -28,6 +28,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   if (spelling.date_format && spelling.date_format->pattern() == values.front()) values.erase(values.begin());
+  // Some vector code starts only when a batch has enough for it.
+  for (std::size_t i = 0; data[1] >= 128 && i < values.size() && values.size() < 20; ++i)
+    values.push_back(values[i]);
 
   const std::array<Type, 8> types = {Kind::Int,  Kind::Float, Type::decimal(9, 2), Type::decimal(38, 10),
                                      Kind::Bool, Kind::Date,  Kind::Timestamp,     Kind::TimestampTz};

@@ -2,7 +2,7 @@
 #include <random>
 #include <regex>
 
-#include "inference/plain_number.hpp"
+#include "inference/plain_numbers.hpp"
 #include "inference/short_numbers.hpp"
 #include "support/every_target.hpp"
 #include "values/short_text.hpp"
@@ -68,6 +68,32 @@ BOOST_AUTO_TEST_CASE(short_numbers_are_plain_numbers) {
         largest = std::max(largest, std::abs(numbers.digits[i]));
       }
       BOOST_REQUIRE_EQUAL(numbers.largest, largest);
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_of_plain_numbers_is_read_as_each_one_is) {
+  on_every_target([] {
+    std::mt19937 dice(4);
+    for (unsigned round = 0; round < 1500; ++round) {
+      std::vector<std::string> texts(dice() % (CellBatch::most + 1));
+      std::vector<TextCell> cells;
+      for (auto& text : texts) {
+        text = number_like(dice, round % 22, dice() % 4 == 0 ? 0 : static_cast<unsigned>(dice() % 21));
+        text += std::string(64, "7.-,"[dice() % 4]);
+        cells.push_back(dice() % 16 == 0 ? TextCell() : TextCell(text.data(), text.size() - 64));
+      }
+      const PlainNumbers numbers(cells, UINT64_MAX);
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        PlainNumber alone;
+        PlainNumber batched;
+        const bool is_plain = !is_null(cells[i]) && read_plain_number(cells[i], alone);
+        BOOST_REQUIRE_MESSAGE(numbers.read(i, batched) == is_plain, cells[i]);
+        if (!is_plain) continue;
+        BOOST_REQUIRE_MESSAGE(batched.digits == alone.digits && batched.whole == alone.whole &&
+                                  batched.scale == alone.scale && batched.negative == alone.negative,
+                              cells[i]);
+      }
     }
   });
 }
