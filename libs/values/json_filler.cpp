@@ -152,16 +152,12 @@ std::optional<Error> JsonFiller::append(Builder& builder, std::string_view text,
   const char first = value.first();
   if (slot.kind == Kind::Text && first == '"') return slot.builder->append<Text>(parser.string(value));
   if (slot.kind == Kind::Int && is_number(first)) {
-    if (SmallJsonNumber small; read_small_json_number(value.token(), small) && small.scale == 0)
-      return slot.builder->append<Int>(std::int64_t{small.digits} * (small.negative ? -1 : 1));
     const Numeral number = value.number();
     if (!number.has_point && !number.has_exponent && number.whole.size() <= short_int_digits) {
       const auto size = static_cast<std::int64_t>(number.digits);
       return slot.builder->append<Int>(number.negative ? -size : size);
     }
   } else if (slot.kind == Kind::Float && is_number(first)) {
-    if (SmallJsonNumber small; read_small_json_number(value.token(), small))
-      return slot.builder->append<Float>(small.digits / tens[small.scale] * (small.negative ? -1.0 : 1.0));
     const Numeral number = value.number();
     if (is_short(number)) {
       const double size =

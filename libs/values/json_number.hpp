@@ -3,7 +3,6 @@
 
 #include <limits>
 
-#include "values/digits.hpp"
 #include "values/number_text.hpp"
 
 namespace weir {
@@ -14,37 +13,6 @@ inline constexpr std::size_t short_float_digits = std::numeric_limits<double>::d
 /// Whether a float holds it for sure, as its digits divided by a power of ten.
 inline bool is_short(const Numeral& numeral) {
   return !numeral.has_exponent && numeral.whole.size() + numeral.fraction.size() <= short_float_digits;
-}
-
-/// A number with no exponent and at most eight characters after its sign.
-struct SmallJsonNumber {
-  std::uint32_t digits;  // Without the point.
-  unsigned whole;        // The count of digits before the point, of which a lone 0 is none.
-  unsigned scale;        // The count after it.
-  bool negative;
-};
-
-/// Has no branch on the number's length, which nothing predicts. `text` is padded.
-[[gnu::always_inline]] inline bool read_small_json_number(std::string_view text, SmallJsonNumber& number) {
-  using digits::Word;
-  number.negative = *text.data() == '-';
-  const std::size_t length = text.size() - (number.negative ? 1 : 0);
-  if (length - 1 >= sizeof(Word)) return false;
-
-  // The number moves to the end of the word, so that zeros lead it.
-  const Word start = digits::load(text.data() + (number.negative ? 1 : 0)) ^ digits::zeros;
-  const Word word = start << (64 - 8 * length);
-  const Word point = digits::strays(word) >> 7U;
-  const unsigned has_point = point != 0 ? 1 : 0;
-  const Word before = point - has_point;
-  number.digits = digits::join((word & ~(before | point * 0xFF)) | ((word & before) << 8U));
-  number.scale = static_cast<unsigned>(std::countl_zero(point | 1U)) / 8 * has_point;
-  const auto whole = static_cast<unsigned>(length) - number.scale - has_point;
-  const unsigned leading_zero = (start & 0xFFU) == 0 ? 1 : 0;
-  number.whole = whole - leading_zero;
-
-  const Word wrong_marks = (point & before) | ((word & point * 0xFF) ^ point * ('.' ^ '0')) | (point >> 56U);
-  return wrong_marks == 0 && whole - 1 < (leading_zero != 0 ? 1 : sizeof(Word));
 }
 
 /// As parse_numeral(), but refuses what JSON does: a plus, a needless zero, and a point without a digit on

@@ -13,7 +13,8 @@ namespace weir {
 /// Arrays and objects may nest this deep.
 inline constexpr std::size_t max_json_depth = 1024;
 
-inline bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+/// An object, so that an algorithm that is given it makes no call.
+inline constexpr auto is_json_space = [](char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; };
 
 /// A place in the text that has arrived. A line ends in LF, CRLF or CR.
 struct JsonCursor {

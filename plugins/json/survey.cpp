@@ -99,19 +99,11 @@ class Surveyor {
   [[gnu::always_inline]] static void add_number(Shape& shape, JsonValue value) {
     shape.seen |= Shape::Numerals;
     Numbers& numbers = shape.numbers;
-    const std::string_view token = value.token();
-    if (SmallJsonNumber small; read_small_json_number(token, small))
-      return add_short(numbers, small.whole, small.scale);
     const Numeral number = value.number();
-    if (!is_short(number)) return numbers.merge(facts_of(token));
-    add_short(numbers, number.whole == "0" ? 0 : number.whole.size(), number.fraction.size());
-  }
-
-  /// Adds a number that a float is sure to hold, by its counts of digits.
-  static void add_short(Numbers& numbers, std::size_t whole, std::size_t scale) {
-    numbers.fractional |= scale > 0;
-    numbers.whole_digits = std::max(numbers.whole_digits, whole);
-    numbers.scale = std::max(numbers.scale, scale);
+    if (!is_short(number)) return numbers.merge(facts_of(value.token()));
+    numbers.fractional |= number.has_point;
+    numbers.whole_digits = std::max(numbers.whole_digits, number.whole == "0" ? 0 : number.whole.size());
+    numbers.scale = std::max(numbers.scale, number.fraction.size());
   }
 
   [[gnu::always_inline]] void add_other(Shape& shape, JsonValue value) {

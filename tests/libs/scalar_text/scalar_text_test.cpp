@@ -6,7 +6,6 @@
 #include <cmath>
 #include <random>
 
-#include "values/json_number.hpp"
 #include "values/number_text.hpp"
 #include "values/time_text.hpp"
 
@@ -102,25 +101,6 @@ BOOST_FIXTURE_TEST_CASE(long_floats_agree_with_fmt_both_ways, Dice) {
       for (int steps = -9; steps <= 9; ++steps)
         check(std::bit_cast<double>(std::bit_cast<std::int64_t>(round) + steps));
     }
-  }
-}
-
-BOOST_FIXTURE_TEST_CASE(a_small_json_number_is_read_as_any_other_is, Dice) {
-  constexpr std::string_view letters = "0001234567899...-e,\xC3";
-  for (int i = 0; i < 200'000; ++i) {
-    std::string padded(24, ' ');
-    for (char& c : padded) c = letters[random() % letters.size()];
-    const std::string_view text(padded.data(), random() % 11);
-    Numeral slow;
-    const bool is_small =
-        parse_json_number(text, slow) && !slow.has_exponent && text.size() <= (slow.negative ? 9U : 8U);
-    SmallJsonNumber small{};
-    BOOST_REQUIRE_MESSAGE(read_small_json_number(text, small) == is_small, text);
-    if (!is_small) continue;
-    BOOST_REQUIRE_MESSAGE(small.digits == slow.digits && small.negative == slow.negative &&
-                              small.scale == slow.fraction.size() &&
-                              small.whole == (slow.whole == "0" ? 0 : slow.whole.size()),
-                          text);
   }
 }
 
