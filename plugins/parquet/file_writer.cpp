@@ -77,6 +77,7 @@ FileWriter::FileWriter(File file, const ArrowSchemas& schemas, arrow::Compressio
     : stream_(std::make_shared<OutputStream>(std::move(file))),
       schemas_(schemas),
       compression_(compression),
+      is_parallel_(workers != nullptr),
       workers_(workers) {}
 
 FileWriter::~FileWriter() { std::ignore = stream_->Close(); }
@@ -98,7 +99,7 @@ void FileWriter::open(const arrow::RecordBatch* sample) {
       ->max_row_group_length(INT32_MAX);
   if (sample) choose_dictionaries(pages, *sample);
   parquet::ArrowWriterProperties::Builder arrays;
-  arrays.store_schema()->set_use_threads(workers_ != nullptr)->set_executor(workers_);
+  arrays.store_schema()->set_use_threads(is_parallel_)->set_executor(&workers_);
   auto opened =
       parquet::arrow::FileWriter::Open(*schemas_.stored(), &pool_, stream_, pages.build(), arrays.build());
   check(opened.status());
@@ -119,13 +120,25 @@ void FileWriter::write(Chunk rows) {
 
 void FileWriter::write_stripe() {
   if (stripe_.empty()) return;
-  const auto batch = schemas_.join(std::exchange(stripe_, {}));
+  const auto batch = schemas_.join(std::exchange(stripe_, {}), pool_);
+  await_stripe();
   if (!writer_) open(batch.get());
   if (!group_bytes_) check(writer_->NewBufferedRowGroup());
-  check(writer_->WriteRecordBatch(*batch));
+  // This only fills the row group's buffers, so the file is still written within the host's calls alone.
+  const auto encode = [this, batch] { return writer_->WriteRecordBatch(*batch); };
+  if (is_parallel_) {
+    workers_.expect(*batch);
+    encoding_ = std::async(std::launch::async, encode);
+  } else {
+    check(encode());
+  }
   stripe_rows_ = 0;
   group_bytes_ = group_bytes_.value_or(0) + std::exchange(stripe_bytes_, 0);
   if (*group_bytes_ >= max_group_bytes) group_bytes_.reset();
+}
+
+void FileWriter::await_stripe() {
+  if (encoding_.valid()) check(encoding_.get());
 }
 
 void FileWriter::end_row_group() {
@@ -135,6 +148,7 @@ void FileWriter::end_row_group() {
 
 void FileWriter::finish() {
   write_stripe();
+  await_stripe();
   if (!writer_) open(nullptr);
   check(writer_->Close());
 }

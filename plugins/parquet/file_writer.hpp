@@ -6,6 +6,9 @@
 
 #include <parquet/arrow/writer.h>
 
+#include <future>
+
+#include "parquet/largest_first.hpp"
 #include "parquet/page_pool.hpp"
 #include "parquet/streams.hpp"
 #include "parquet/to_arrow.hpp"
@@ -29,14 +32,18 @@ class FileWriter {
  private:
   void open(const arrow::RecordBatch* sample);
   void write_stripe();
+  void await_stripe();
   void check(const arrow::Status& status);
 
   std::shared_ptr<OutputStream> stream_;
   const ArrowSchemas& schemas_;
   arrow::Compression::type compression_;
-  arrow::internal::Executor* workers_;
+  bool is_parallel_;
+  LargestFirst workers_;
   PagePool pool_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;  // Made once there are rows to choose encodings by.
+  // Of the last stripe. One column is often most of the work, and meanwhile the next rows are read.
+  std::future<arrow::Status> encoding_;
 
   std::vector<Chunk> stripe_;
   std::size_t stripe_rows_ = 0;

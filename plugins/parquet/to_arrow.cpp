@@ -114,7 +114,8 @@ std::vector<std::pair<std::size_t, Error>> ArrowSchemas::misfits(const Chunk& ch
   return found;
 }
 
-std::shared_ptr<arrow::RecordBatch> ArrowSchemas::join(std::span<const Chunk> chunks) const {
+std::shared_ptr<arrow::RecordBatch> ArrowSchemas::join(std::span<const Chunk> chunks,
+                                                       arrow::MemoryPool& pool) const {
   std::int64_t rows = 0;
   for (const auto& chunk : chunks) rows += static_cast<std::int64_t>(chunk.rows);
   arrow::ArrayDataVector columns;
@@ -124,7 +125,7 @@ std::shared_ptr<arrow::RecordBatch> ArrowSchemas::join(std::span<const Chunk> ch
       auto exported = export_column(chunk[i]);
       parts.push_back(ok(arrow::ImportArray(exported.get(), plain_->field(i)->type())));
     }
-    const auto joined = ok(arrow::Concatenate(parts, arrow::system_memory_pool()));
+    const auto joined = ok(arrow::Concatenate(parts, &pool));
     columns.push_back(restore(joined->data(), stored_->field(i)->type()));
   }
   return arrow::RecordBatch::Make(stored_, rows, std::move(columns));

@@ -19,7 +19,7 @@ class ArrowSchemas {
   std::vector<std::pair<std::size_t, Error>> misfits(const Chunk& chunk) const;
 
   /// Chunks without misfits, end to end, in the stored schema.
-  std::shared_ptr<arrow::RecordBatch> join(std::span<const Chunk> chunks) const;
+  std::shared_ptr<arrow::RecordBatch> join(std::span<const Chunk> chunks, arrow::MemoryPool& pool) const;
 
  private:
   std::shared_ptr<arrow::Schema> plain_;  // As the chunks are laid out.
