@@ -97,12 +97,14 @@ void TransformCallbacks::emit_rows(std::size_t output, ArrowArray& array, const 
   if (output >= node_.outputs.size()) throw bug("it emitted to an output that it never declared");
   Traced rows{import_chunk(array, node_.outputs[output].schema)};
   const Rows from(parents, parents && input_ ? rows.rows() : 0);
-  if (!std::ranges::is_sorted(from) || (!from.empty() && from.back() >= input_->rows())) {
+  const detail::Gather gather(from);
+  if ((!gather.is_slice && !std::ranges::is_sorted(from)) ||
+      (!from.empty() && from.back() >= input_->rows())) {
     throw bug("the parents of its rows fall, or lie outside the input chunk");
   }
   if (!from.empty() && input_->file) {
     rows.file = input_->file;
-    rows.positions = take(input_->positions, from);
+    rows.positions = gather(input_->positions);
   }
   if (std::ranges::find(held_, output, &Held::output) != held_.end()) pass_held_rows();
   held_.push_back({output, std::move(rows)});

@@ -12,7 +12,7 @@ foreach(source IN LISTS old_plugins)
   set_target_properties(${name}_now PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 endforeach()
 
-# The host as a later release will have it: today's code, with a higher minor version and a member more in each struct
+# The host as a later release will have it: today's code, with a higher minor version and more members in each struct
 # that can grow.
 set(newer ${CMAKE_CURRENT_BINARY_DIR}/newer)
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/include/weir/abi/*.h)
@@ -20,7 +20,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 list(FILTER headers EXCLUDE REGEX "shards\\.h$")
 foreach(header IN LISTS headers)
   file(READ ${header} text)
-  string(REGEX REPLACE "(struct weir_[a-z_]+ {\n  size_t size;[^}]*\n)}" "\\1  void *added_later, *later_still;\n}"
+  string(REGEX REPLACE "(struct weir_[a-z_]+ {\n  size_t size;[^}]*\n)}" "\\1  void *new1, *new2, *new3, *new4;\n}"
          text "${text}")
   string(REGEX REPLACE "(#define WEIR_ABI_MINOR) [0-9]+" "\\1 99" text "${text}")
   cmake_path(GET header FILENAME name)

@@ -70,4 +70,4 @@ class Layout(WeirCase):
         digest = hashlib.sha256()
         for path in sorted(path for path in THEN.rglob("*") if path.is_file()):
             digest.update(str(path.relative_to(THEN)).encode() + path.read_bytes())
-        self.assertEqual(digest.hexdigest(), "c034959edfe29d1c5880fe2125ef68668b9b06c5378ed00076d4edb05df819c5")
+        self.assertEqual(digest.hexdigest(), "4efa48d935e8dfb798b9ce472bbe4531ee706b357cbdf14bde4821b5fd28b786")

@@ -21,6 +21,7 @@ class Emitter {
     if (row_emits_ > 0) flush_if_row_is_large();
     Pending& pending = outputs_[outlet.index];
     ++row_emits_;
+    ++pending_rows_;
     pending.parents.push_back(row_);
     return pending.made.add(outlet.index);
   }
@@ -36,14 +37,14 @@ class Emitter {
     detail::Declared::Shape shape;
     detail::PendingRows made;
     std::vector<std::uint32_t> parents;
-    std::size_t rows_before_row = 0;
   };
 
   explicit Emitter(const Setup& setup)
       : chunk_rows_(setup.services().chunk_rows()), carries_(setup.input_schema().size()) {
     for (const auto& shape : declared_in(setup).shapes) {
-      Pending& pending = outputs_.emplace_back(Pending{shape, {}, {}, 0});
+      Pending& pending = outputs_.emplace_back(Pending{shape, {}, {}});
       for (const auto column : shape.made) pending.made.builders.emplace_back(shape.schema[column].type);
+      makes_columns_ = makes_columns_ || !shape.made.empty();
       for (const auto& column : shape.carried) {
         if (column) carries_[*column] = true;
       }
@@ -59,16 +60,16 @@ class Emitter {
   void begin_row(std::uint32_t row) {
     row_ = row;
     row_emits_ = 0;
-    memory_before_row_ = memory();
-    std::size_t rows = 0;
-    for (auto& pending : outputs_) rows += pending.rows_before_row = pending.parents.size();
-    if (rows >= chunk_rows_ || memory_before_row_ + carried_bytes_ >= detail::PendingRows::max_bytes) flush();
+    if (makes_columns_) memory_before_row_ = memory();
+    const std::size_t bytes = memory_before_row_ + carried_bytes_;
+    if (pending_rows_ >= chunk_rows_ || bytes >= detail::PendingRows::max_bytes) flush();
   }
 
   void take_back_row() {
     for (auto& pending : outputs_) {
-      pending.parents.resize(pending.rows_before_row);
-      pending.made.truncate(pending.rows_before_row);
+      for (; !pending.parents.empty() && pending.parents.back() == row_; --pending_rows_)
+        pending.parents.pop_back();
+      pending.made.truncate(pending.parents.size());
     }
   }
 
@@ -78,7 +79,7 @@ class Emitter {
     return sum;
   }
 
-  void flush_if_row_is_large() {
+  [[gnu::noinline]] void flush_if_row_is_large() {
     if (row_emits_ == 1) row_weight_ = carried_weight();
     carried_bytes_ += row_weight_;
     const std::size_t bytes = memory() - memory_before_row_ + row_emits_ * row_weight_;
@@ -101,8 +102,8 @@ class Emitter {
       if (pending.parents.empty()) continue;
       out_->emit(assemble(pending), input_ ? Rows(pending.parents) : Rows(), {i});
       pending.parents.clear();
-      pending.rows_before_row = 0;
     }
+    pending_rows_ = 0;
     memory_before_row_ = memory();
     carried_bytes_ = 0;
   }
@@ -125,7 +126,9 @@ class Emitter {
 
   std::size_t chunk_rows_;
   std::vector<bool> carries_;
+  bool makes_columns_ = false;
   std::vector<Pending> outputs_;
+  std::size_t pending_rows_ = 0;  // In all of them.
   const Chunk* input_ = nullptr;
   TransformOutput* out_ = nullptr;
   std::uint32_t row_ = no_row;

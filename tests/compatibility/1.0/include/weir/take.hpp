@@ -80,10 +80,17 @@ struct Gather {
     std::uint32_t expected = rows.empty() ? 0 : rows.front();
     std::uint32_t jumps = 0;
     std::uint32_t gaps = 0;
-    for (const auto row : rows) {
-      jumps |= row ^ expected++;
-      gaps |= row == no_row ? 1U : 0U;
-    }
+    const auto look_at = [&](auto some) {
+      for (const auto row : some) {
+        jumps |= row ^ expected++;
+        gaps |= row == no_row ? 1U : 0U;
+      }
+    };
+    // At -O2, GCC makes vector code only of a loop whose length it knows.
+    constexpr std::size_t step = 64;
+    Rows left = rows;
+    for (; left.size() >= step; left = left.subspan(step)) look_at(left.first<step>());
+    look_at(left);
     has_gaps = gaps != 0;
     is_slice = jumps == 0 && !has_gaps;
   }
