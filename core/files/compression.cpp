@@ -33,8 +33,7 @@ template <class Stream, class Step>
 int gzip_step(Stream& stream, std::string_view& in, std::span<char>& out, Step step) {
   const auto offered = static_cast<std::uint32_t>(std::min<std::size_t>(in.size(), INT_MAX));
   const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(out.size(), INT_MAX));
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it is only read.
-  stream.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(in.data()));
+  stream.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(in.data()));  // It is only read.
   stream.avail_in = offered;
   stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
   stream.avail_out = room;
@@ -49,7 +48,7 @@ int gzip_step(Stream& stream, std::string_view& in, std::span<char>& out, Step s
 class Gunzip final : public Codec {
  public:
   bool convert(std::string_view& in, std::span<char>& out, bool last) override {
-    if (!in_member_) {
+    if (!in_member()) {
       // Tape drives and some archivers pad the file with zeros.
       if (any_member_) in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));
       if (in.empty()) return last;
@@ -60,12 +59,13 @@ class Gunzip final : public Codec {
       throw damaged("gzip",
                     result == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "a block is invalid");
     }
-    in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
-    if (in_member_ && last && in.empty() && !out.empty()) throw truncated("gzip");
+    if (in_member() && last && in.empty() && !out.empty()) throw truncated("gzip");
     return false;
   }
 
  private:
+  bool in_member() const { return any_member_ && state_.block_state != ISAL_BLOCK_FINISH; }
+
   /// Takes a header only once all of it is there: ISA-L 2.30 loses its place in one that comes in pieces.
   bool start_member(std::string_view& in, bool last) {
     constexpr std::string_view magic = "\x1F\x8B";
@@ -89,7 +89,6 @@ class Gunzip final : public Codec {
   }
 
   inflate_state state_{};
-  bool in_member_ = false;
   bool any_member_ = false;
 };
 

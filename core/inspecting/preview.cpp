@@ -108,7 +108,7 @@ class Previewer {
     std::vector<StepReport> counts(plan.nodes().size());
     Rejects rejects(session_, counts.size());
     Commits commits(session_, rejects, counts);
-    Runner(session_, plan, commits, rejects, counts, std::nullopt).run();
+    Runner(session_, plan, commits, rejects, counts, {}).run();
   }
 
   Session session_;

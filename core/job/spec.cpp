@@ -89,8 +89,7 @@ class JobReader {
       commit.seconds = parse_float(seconds->text);
       if (*commit.seconds <= 0) refuse(seconds->place, mistake("\"seconds\" must be above 0"));
     }
-    if (!commit.rows && !commit.seconds)
-      refuse(given->place, mistake("\"commit\" needs \"rows\" or \"seconds\""));
+    if (!commit) refuse(given->place, mistake("\"commit\" needs \"rows\" or \"seconds\""));
     spec_.commit = commit;
   }
 

@@ -49,9 +49,12 @@ struct StepSpec : Usage {
   std::optional<std::uint64_t> chunk_rows;
 };
 
+/// With neither limit, the only commit is at the end.
 struct CommitEvery {
   std::optional<std::uint64_t> rows;
   std::optional<double> seconds;
+
+  explicit operator bool() const { return rows || seconds; }
 };
 
 struct JobSpec {
@@ -61,7 +64,7 @@ struct JobSpec {
   std::vector<Usage> before;
   std::vector<Usage> after;     // The options of these two hold stand-ins for what only the run will tell:
   std::vector<Usage> on_error;  // read them again with read_usage_options().
-  std::optional<CommitEvery> commit;
+  CommitEvery commit;
   std::vector<std::string> warnings;
 };
 

@@ -7,7 +7,7 @@ namespace weir::core {
 
 void adopt(Session& session, const JobSpec& spec) {
   session.params.emplace(spec.params);
-  session.is_endless = spec.commit.has_value();
+  session.is_endless = static_cast<bool>(spec.commit);
   for (const auto& warning : spec.warnings) session.log(Level::Warning, warning);
 }
 

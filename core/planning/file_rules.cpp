@@ -51,7 +51,7 @@ void check_file_rules(const JobSpec& job, const Context& context, Problems& prob
   const StepSpec* reads_standard_input = nullptr;
   const auto check = [&](const StepSpec& step, const Setting& path) {
     if (step.info.role == Role::Destination) {
-      if (step.info.is(WEIR_FILES)) check_output(step, job.commit.has_value());
+      if (step.info.is(WEIR_FILES)) check_output(step, static_cast<bool>(job.commit));
       if (!path.text.empty()) writers.add(path.text, step.subject, !step.info.is(WEIR_FILES));
     } else if (step.info.is(WEIR_FILES) &&
                std::ranges::find(path.items, "-", &Setting::text) != path.items.end()) {

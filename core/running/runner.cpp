@@ -13,7 +13,7 @@ constexpr std::size_t max_tallies_after_failure = 100'000;
 }  // namespace
 
 Runner::Runner(Session& session, Plan& plan, Commits& commits, Rejects& rejects,
-               std::vector<StepReport>& steps, std::optional<CommitEvery> every, Feed* feed)
+               std::vector<StepReport>& steps, CommitEvery every, Feed* feed)
     : session_(session),
       plan_(plan),
       commits_(commits),
@@ -180,7 +180,7 @@ void Runner::handle(Failure& failure) {
 
 void Runner::handle(const SourceRows& read) {
   const std::size_t rows = read.rows.rows();
-  const std::uint64_t per_commit = every_ && every_->rows ? *every_->rows : UINT64_MAX;
+  const std::uint64_t per_commit = every_.rows.value_or(UINT64_MAX);
   for (std::size_t begin = 0; begin < rows && read.node->around.is_wanted;) {
     const auto count =
         static_cast<std::size_t>(std::min<std::uint64_t>(rows - begin, per_commit - uncommitted_));
@@ -192,13 +192,12 @@ void Runner::handle(const SourceRows& read) {
 }
 
 void Runner::count_records(std::uint64_t count) {
-  if (!every_) return;
-  if (uncommitted_ == 0 && every_->seconds) {
-    const std::chrono::duration<double> delay(std::min(*every_->seconds, 1e9));
+  if (uncommitted_ == 0 && every_.seconds) {
+    const std::chrono::duration<double> delay(std::min(*every_.seconds, 1e9));
     commit_due_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(delay);
   }
   uncommitted_ += count;
-  if (every_->rows && uncommitted_ >= *every_->rows) commit_so_far();
+  if (every_.rows && uncommitted_ >= *every_.rows) commit_so_far();
 }
 
 void Runner::commit_so_far() {

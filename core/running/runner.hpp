@@ -15,7 +15,7 @@ class Runner : Sink {
  public:
   /// `steps` has an entry for each node.
   Runner(Session& session, Plan& plan, Commits& commits, Rejects& rejects, std::vector<StepReport>& steps,
-         std::optional<CommitEvery> every, Feed* feed = nullptr);
+         CommitEvery every, Feed* feed = nullptr);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner() override;
@@ -71,7 +71,7 @@ class Runner : Sink {
   bool is_ending_ = false;
   std::size_t tallies_since_failure_ = 0;
 
-  std::optional<CommitEvery> every_;
+  CommitEvery every_;
   std::uint64_t uncommitted_ = 0;
   Clock::time_point commit_due_ = Clock::time_point::max();
 };
