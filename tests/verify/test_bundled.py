@@ -28,8 +28,9 @@ class Bundled(WeirCase):
     def test_text_formats_on_many_splits(self):
         self.write("in.csv", "id,name\n" + "".join(f"{n},name {n}\n" for n in range(40_000)))
         self.weir("copy", "in.csv", "in.jsonl", "--where", "id < 20000")
-        self.verify("csv", "--sample", "in.csv")
-        self.verify("json", "--sample", "in.jsonl", "--only", "jsonl")
+        # One check reads the sample dozens of times, which takes long under a sanitizer.
+        self.verify("csv", "--sample", "in.csv", "--timeout", "300")
+        self.verify("json", "--sample", "in.jsonl", "--only", "jsonl", "--timeout", "300")
 
     def test_xml(self):
         self.write("in.xml", "<all>" + '<invoice id="1"><total>1.50</total></invoice>\n' * 20 + "</all>")
