@@ -5,8 +5,8 @@
 #include <iostream>
 #include <weir/host.hpp>
 
-static_assert(sizeof(weir_host) > offsetof(weir_host, added_later));
-static_assert(sizeof(weir_component) > offsetof(weir_component, added_later));
+static_assert(sizeof(weir_host) > offsetof(weir_host, new1));
+static_assert(sizeof(weir_component) > offsetof(weir_component, new1));
 
 int main(int count, char** words) {
   std::ifstream file(words[1]);
