@@ -48,7 +48,7 @@ int gzip_step(Stream& stream, std::string_view& in, std::span<char>& out, Step s
 class Gunzip final : public Codec {
  public:
   bool convert(std::string_view& in, std::span<char>& out, bool last) override {
-    if (!in_member()) {
+    if (!in_member_) {
       // Tape drives and some archivers pad the file with zeros.
       if (any_member_) in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));
       if (in.empty()) return last;
@@ -59,13 +59,12 @@ class Gunzip final : public Codec {
       throw damaged("gzip",
                     result == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "a block is invalid");
     }
-    if (in_member() && last && in.empty() && !out.empty()) throw truncated("gzip");
+    in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
+    if (in_member_ && last && in.empty() && !out.empty()) throw truncated("gzip");
     return false;
   }
 
  private:
-  bool in_member() const { return any_member_ && state_.block_state != ISAL_BLOCK_FINISH; }
-
   /// Takes a header only once all of it is there: ISA-L 2.30 loses its place in one that comes in pieces.
   bool start_member(std::string_view& in, bool last) {
     constexpr std::string_view magic = "\x1F\x8B";
@@ -89,6 +88,7 @@ class Gunzip final : public Codec {
   }
 
   inflate_state state_{};
+  bool in_member_ = false;  // `state_` can't tell, once a header that isn't all there has reset it.
   bool any_member_ = false;
 };
 
