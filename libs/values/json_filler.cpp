@@ -177,12 +177,11 @@ void JsonFiller::fill(JsonSlot& slot, JsonValue value) { fill_usual(slot, value)
 void JsonFiller::fill_other(JsonSlot& slot, JsonValue value) {
   Builder& builder = *slot.builder;
   const char first = value.first();
-  const bool nests = first == '{' || first == '[';
   if (first == 'n') {
     value.check_word();
     cells += slot.width;
     builder.append_null();
-  } else if (slot.kind == Kind::Json || (nests && slot.kind == Kind::Text && converts(slot))) {
+  } else if (slot.kind == Kind::Json || (value.nests() && slot.kind == Kind::Text && converts(slot))) {
     parser.copy(value, builder.bytes());
     builder.end_bytes();
   } else if (first == '"') {
@@ -190,7 +189,7 @@ void JsonFiller::fill_other(JsonSlot& slot, JsonValue value) {
     if (!may_fit(slot, first) || !append_spelt(builder, text)) misfit(slot, value);
   } else {
     parser.check(value);
-    if (nests || !may_fit(slot, first) || !append_spelt(builder, value.token())) misfit(slot, value);
+    if (value.nests() || !may_fit(slot, first) || !append_spelt(builder, value.token())) misfit(slot, value);
   }
 }
 

@@ -1,6 +1,9 @@
 // The keys of the objects that stand at one place in a run of JSON values.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -20,15 +23,16 @@ class JsonKeys {
 
   std::size_t add(std::string_view key) {
     const std::size_t index = entries_.size();
-    entries_.push_back({std::string(key), index + 1});
+    entries_.emplace_back(key, index + 1);
     index_.emplace(key, index);
     return index;
   }
 
-  /// The key's number, or `none`. `previous` is what this gave for the key before it, or `none`.
+  /// The key's number, or `none`. `previous` is what this gave for the key before it, or `none`. The key is
+  /// one that a JsonParser gave, so the bytes after it can be read.
   [[gnu::always_inline]] std::size_t find(std::string_view key, std::size_t previous) {
     std::size_t& guess = previous == none ? first_ : entries_[previous].next;
-    if (guess >= size() || !same(entries_[guess].key, key)) [[unlikely]] {
+    if (guess >= size() || !entries_[guess].is(key)) [[unlikely]] {
       const std::size_t found = find(key);
       if (found == none) return none;
       guess = found;
@@ -42,30 +46,32 @@ class JsonKeys {
   }
 
  private:
+  /// Keeps the start of its key in two words, which settle most comparisons without a call or a branch.
   struct Entry {
-    std::string key;
+    using Words = std::array<std::uint64_t, 2>;
+
+    Entry(std::string_view text, std::size_t following) : next(following), key(text) {
+      const std::size_t size = std::min(key.size(), sizeof(Words));
+      std::memcpy(start.data(), key.data(), size);
+      std::memset(mask.data(), 0xFF, size);
+    }
+
+    [[gnu::always_inline]] bool is(std::string_view padded) const {
+      Words words{};
+      std::memcpy(words.data(), padded.data(), sizeof(Words));
+      const std::uint64_t differences = ((words[0] & mask[0]) ^ start[0]) |
+                                        ((words[1] & mask[1]) ^ start[1]) | (padded.size() ^ key.size());
+      return differences == 0 && (padded.size() <= sizeof(Words) || padded == key);
+    }
+
+    Words start{};
+    Words mask{};
     std::size_t next;
+    std::string key;
   };
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;
   };
-
-  /// Compares both ends of two keys of one size, which covers keys of up to twice the Word's size.
-  template <class Word>
-  static bool same_ends(std::string_view a, std::string_view b) {
-    const auto same_at = [&](std::size_t at) { return std::memcmp(&a[at], &b[at], sizeof(Word)) == 0; };
-    return same_at(0) && same_at(a.size() - sizeof(Word));
-  }
-
-  /// Most keys are short enough for a call of memcmp to cost more than the comparing.
-  [[gnu::always_inline]] static bool same(std::string_view a, std::string_view b) {
-    const std::size_t size = a.size();
-    if (size != b.size()) return false;
-    if (size < 2 || size > 16) return a == b;
-    if (size >= 8) return same_ends<std::uint64_t>(a, b);
-    if (size >= 4) return same_ends<std::uint32_t>(a, b);
-    return same_ends<std::uint16_t>(a, b);
-  }
 
   std::vector<Entry> entries_;
   std::size_t first_ = 0;

@@ -4,23 +4,12 @@
 
 namespace weir {
 
-static_assert(Buffer::padding >= simdjson::SIMDJSON_PADDING);
-
-bool JsonParser::start(std::string_view text) {
-  const auto first = std::find_if_not(text.begin(), text.end(), is_json_space);
-  const bool nests = first != text.end() && (*first == '{' || *first == '[');
-  if (!nests) {
-    wrapped_.clear();
-    wrapped_.push('[');
-    wrapped_.append(text);
-    wrapped_.push(']');
-    text = zero_padded(wrapped_);
-  }
-  if (text.size() > parser_.capacity()) {
-    const std::size_t capacity =
-        std::max(text.size(), std::min(2 * parser_.capacity(), parser_.max_capacity()));
-    if (parser_.allocate(capacity, max_json_depth + 4) != simdjson::SUCCESS) throw std::bad_alloc();
-  }
+void JsonParser::start(std::string_view text) {
+  const auto offsets = tokens_.find(text);
+  if (offsets.empty()) throw MalformedJson();
+  text_ = text.data();
+  next_ = offsets.data();
+  end_ = next_ + offsets.size();
   members_.clear();
   may_escape_ = text.find('\\') != std::string_view::npos;
   if (may_escape_) {
@@ -28,17 +17,23 @@ bool JsonParser::start(std::string_view text) {
     unescaped_.clear();
     unescaped_.room(text.size());
   }
-  document_ = checked(parser_.iterate(text.data(), text.size(), text.size() + Buffer::padding));
-  return nests;
+}
+
+void JsonParser::skip_to_closer() {
+  for (std::size_t open = 1; open > 0; ++next_) {
+    if (next_ == end_) throw MalformedJson();
+    const char c = text_[*next_];
+    if (c == '{' || c == '[') ++open;
+    if (c == '}' || c == ']') --open;
+  }
 }
 
 std::string_view JsonParser::unescape(std::string_view raw) {
   if (raw.find('\\') == std::string_view::npos) return raw;
-  auto* end = unescaped_.as<std::uint8_t>() + unescaped_.size();
-  const simdjson::ondemand::raw_json_string string(reinterpret_cast<const std::uint8_t*>(raw.data()));
-  const std::string_view text = checked(parser_.unescape(string, end));
-  unescaped_.set_end(text.data() + text.size());
-  return text;
+  const auto text = tokens_.unescape(raw.data(), unescaped_.as<char>() + unescaped_.size());
+  if (!text) throw MalformedJson();
+  unescaped_.set_end(text->data() + text->size());
+  return *text;
 }
 
 void JsonParser::check(JsonValue value) {
@@ -61,7 +56,7 @@ void JsonParser::check(JsonValue value) {
 
 void JsonParser::copy(JsonValue value, Buffer& out) {
   if (value.first() == '{') return copy_object(value, out);
-  if (value.first() != '[') {
+  if (!value.nests()) {
     check(value);
     return out.append(value.token());
   }
@@ -120,7 +115,7 @@ void JsonParser::drop_repeats(std::span<Member> members, Buffer& out) {
 std::string_view JsonParser::tidy(std::string_view text) {
   tidied_.clear();
   parse(text, [this](JsonValue value) { copy(value, tidied_); });
-  return zero_padded(tidied_);
+  return tidied_.view();
 }
 
 Error JsonParser::explain(std::string_view text, std::uint64_t line) {

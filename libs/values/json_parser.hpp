@@ -1,33 +1,24 @@
-// simdjson's On Demand parser, used so that no value changes.
+// A JSON parser that changes no value.
 //
-// simdjson finds the tokens, checks the UTF-8 and the punctuation, and undoes escapes. Numbers are taken as
-// raw tokens, since it would round them. It checks no value that is left unread, so whoever needs a record to
-// be well formed reads every value, or passes it to check().
+// simdjson finds the tokens, checks the UTF-8 and undoes escapes, and this walks the tokens. Numbers are
+// taken as they are spelt, since simdjson would round them. A value that is left unread is not checked, so
+// whoever needs a record to be well formed reads every value, or passes it to check().
 #pragma once
 
-#include <simdjson.h>
-
 #include <span>
+#include <vector>
 #include <weir/buffer.hpp>
 
 #include "values/json_number.hpp"
 #include "values/json_scanner.hpp"
+#include "values/json_tokens.hpp"
 
 namespace weir {
 
 /// Thrown where the text is not JSON. JsonParser::explain() says why.
 struct MalformedJson {};
 
-/// The buffer's text, made fit to be parsed.
-inline std::string_view zero_padded(Buffer& buffer) {
-  std::memset(buffer.room(0), 0, Buffer::padding);
-  return buffer.view();
-}
-
 /// The value that a JsonParser has just come to. It can be read once, and only until the parser moves on.
-///
-/// It fits two registers. With simdjson's own handle in it, it would be put together in memory for every
-/// value, which takes longer than all the rest of the parsing.
 struct JsonValue {
   const char* start;
   std::uint32_t room;   // The bytes up to the next token.
@@ -35,6 +26,7 @@ struct JsonValue {
 
   /// Tells its kind: a bracket, a quote, the first letter of true, false or null, or else a number.
   char first() const { return *start; }
+  bool nests() const { return first() == '{' || first() == '['; }
 
   /// A scalar's text.
   [[gnu::always_inline]] std::string_view token() const {
@@ -59,38 +51,30 @@ struct JsonValue {
 class JsonParser {
  public:
   /// Calls `read(value)` with the one value in `text`, after which Buffer::padding bytes must be readable.
-  /// Unless its brackets are known to balance, the first of those must be a line end or a zero.
   template <class Read>
   void parse(std::string_view text, Read read) {
-    if (start(text)) {
-      read(come_to(checked(document_.get_value()), 0));
-    } else {
-      read_wrapped(read);
-    }
-    if (document_.current_location().error() != simdjson::OUT_OF_BOUNDS) throw MalformedJson();
+    start(text);
+    read_value(next_, 0, read);
+    if (next_ != end_) throw MalformedJson();
   }
 
   /// Calls `read(element)` for each element of an array.
   template <class Read>
   [[gnu::always_inline]] void each_element(JsonValue array, Read read) {
-    if (array.depth >= max_json_depth) throw MalformedJson();
-    for (auto element : checked(container_.get_array())) {
-      read(come_to(checked(element), array.depth + 1));
-    }
+    each_entry(array, 1, ']', [&](Token at) { read_value(at, array.depth + 1, read); });
   }
 
   /// Calls `read(key, value)` for each member of an object.
   template <class Read>
   [[gnu::always_inline]] void each_member(JsonValue object, Read read) {
-    if (object.depth >= max_json_depth) throw MalformedJson();
-    for (auto member : checked(container_.get_object())) {
-      simdjson::ondemand::field field = checked(member);
-      const JsonValue value = come_to(field.value(), object.depth + 1);
-      // Only a colon and spaces lie between the key's closing quote and the value.
-      const char* end = value.start - 2;
-      while (*end != '"') --end;
-      read(unescaped(field.key().raw(), end), value);
-    }
+    each_entry(object, 3, '}', [&](Token at) {
+      const char* const quote = text_ + at[0];
+      const char* end = text_ + at[1];
+      if (*quote != '"' || *end != ':') throw MalformedJson();
+      while (*end != '"') --end;  // Only spaces lie between the key and its colon.
+      const std::string_view key = unescaped(quote + 1, end);
+      read_value(at + 2, object.depth + 1, [&](JsonValue value) { read(key, value); });
+    });
   }
 
   /// A string's text.
@@ -124,21 +108,31 @@ class JsonParser {
     std::size_t end;
   };
 
-  template <class T>
-  [[gnu::always_inline]] static T checked(simdjson::simdjson_result<T> result) {
-    if (result.error() != simdjson::SUCCESS) throw MalformedJson();
-    return std::move(result).value_unsafe();
+  /// Points to a token's offset in the text.
+  using Token = const std::uint32_t*;
+
+  /// Calls `read(first token)` for each entry of an array or object, which has at least `tokens` of them.
+  template <class Read>
+  [[gnu::always_inline]] void each_entry(JsonValue container, std::ptrdiff_t tokens, char closer, Read read) {
+    if (container.depth >= max_json_depth || next_ == end_) throw MalformedJson();
+    if (text_[*next_] == closer) return void(++next_);
+    char after = ',';
+    while (after == ',') {
+      if (end_ - next_ < tokens) throw MalformedJson();
+      read(next_);
+      if (next_ == end_) throw MalformedJson();
+      after = text_[*next_++];
+    }
+    if (after != closer) throw MalformedJson();
   }
 
-  [[gnu::always_inline]] JsonValue come_to(simdjson::ondemand::value handle, std::uint32_t depth) {
-    const std::string_view token = handle.raw_json_token();
-    const JsonValue value{token.data(), static_cast<std::uint32_t>(token.size()), depth};
-    if (value.first() == '"') {
-      checked(handle.get_raw_json_string());  // Left unread, it would pass for a key if a colon followed.
-    } else if (value.first() == '{' || value.first() == '[') {
-      container_ = handle;
-    }
-    return value;
+  /// Moves past the value at `at`, whether or not `read` looks into it.
+  template <class Read>
+  [[gnu::always_inline]] void read_value(Token at, std::uint32_t depth, Read&& read) {
+    const JsonValue value{text_ + at[0], at[1] - at[0], depth};
+    next_ = at + 1;
+    read(value);
+    if (value.nests() && next_ == at + 1) skip_to_closer();
   }
 
   [[gnu::always_inline]] std::string_view unescaped(const char* begin, const char* end) {
@@ -146,30 +140,18 @@ class JsonParser {
     return may_escape_ ? unescape(raw) : raw;
   }
 
-  /// On Demand has no values for a document that is a scalar, so start() puts one in an array.
-  template <class Read>
-  [[gnu::noinline]] void read_wrapped(Read& read) {
-    JsonValue wrapper = come_to(checked(document_.get_value()), 0);
-    std::size_t count = 0;
-    each_element(wrapper, [&](JsonValue value) {
-      if (++count > 1) throw MalformedJson();
-      read(value);
-    });
-    if (count == 0) throw MalformedJson();
-  }
-
-  /// Gives false where it wrapped the text.
-  bool start(std::string_view text);
+  void start(std::string_view text);
+  void skip_to_closer();
   std::string_view unescape(std::string_view raw);
   void copy_object(JsonValue object, Buffer& out);
   void drop_repeats(std::span<Member> members, Buffer& out);
 
-  simdjson::ondemand::parser parser_;
-  simdjson::ondemand::document document_;
-  simdjson::ondemand::value container_;  // The array or object last come to.
+  JsonTokens tokens_;
+  const char* text_ = nullptr;
+  Token next_ = nullptr;
+  Token end_ = nullptr;
   bool may_escape_ = false;
   Buffer unescaped_;
-  Buffer wrapped_;
   Buffer tidied_;
   std::vector<Member> members_;
 };

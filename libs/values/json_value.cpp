@@ -20,7 +20,7 @@ std::optional<Error> JsonAppender::append(std::string_view text) {
   State& state = *state_;
   state.padded.clear();
   state.padded.append(text);
-  auto error = state.filler.append(*state.slot.builder, zero_padded(state.padded), false,
+  auto error = state.filler.append(*state.slot.builder, state.padded.view(), false,
                                    [&](JsonValue value) { state.filler.fill(state.slot, value); });
   state.slot.pad(false);
   if (!error) return std::nullopt;

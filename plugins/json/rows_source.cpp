@@ -17,7 +17,6 @@ std::vector<Record> records_of(const Options& options, Buffer& text) {
         .with_hint(R"(give a list of objects, such as [{"id": 1}, {"id": 2}])");
   }
   text.append(json);
-  std::memset(text.room(0), 0, Buffer::padding);
 
   const Pointer top;
   RecordFinder finder(top);

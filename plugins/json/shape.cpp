@@ -29,10 +29,9 @@ std::size_t Shape::merge(const Shape& other) {
     if (!element) element = std::make_unique<Shape>();
     added += element->merge(*other.element);
   }
-  std::size_t index = JsonKeys::none;
   for (std::size_t i = 0; i < other.members.size(); ++i) {
     const Shape& theirs = other.members[i];
-    index = keys.find(other.keys[i], index);
+    std::size_t index = keys.find(other.keys[i]);
     if (index == JsonKeys::none) {
       index = keys.add(other.keys[i]);
       members.emplace_back().first = theirs.first;

@@ -108,7 +108,7 @@ class Surveyor {
 
   [[gnu::always_inline]] void add_other(Shape& shape, JsonValue value) {
     const char first = value.first();
-    if (first != '{' && first != '[') {
+    if (!value.nests()) {
       value.check_word();
       if (first != 'n') shape.seen |= Shape::Bools;
     } else if (shape.declared || value.depth >= max_typed_depth) {

@@ -4,6 +4,7 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
+#include "values/json_parser.hpp"
 #include "values/json_rows.hpp"
 #include "values/json_scanner.hpp"
 #include "values/json_value.hpp"
@@ -65,6 +66,36 @@ BOOST_AUTO_TEST_CASE(the_last_of_a_repeated_key_wins) {
   BOOST_TEST(through("struct<a: int, b: int>", R"({"a":"x","b":2,"a":3})") == R"({"a":3,"b":2})");
   BOOST_TEST(through("struct<a: int>", R"({"a":1,"a":"x"})") == R"(in "a", "x" is not an int)");
   BOOST_TEST(through("json", R"({"b":1,"a":{"x":1,"x":2},"\u0062":3})") == R"({"b":3,"a":{"x":2}})");
+}
+
+BOOST_AUTO_TEST_CASE(keys_that_differ_in_one_byte_or_in_length_are_told_apart) {
+  const auto object = [](const std::string& key) { return "{\"" + key + "\":1}"; };
+  for (std::size_t size = 1; size <= 40; ++size) {
+    const std::string key(size, 'k');
+    const std::string type = "struct<" + key + ": int>";
+    BOOST_TEST(through(type, object(key)) == object(key));
+    std::vector<std::string> others = {key + "k", key.substr(1), key + "\\u0000"};
+    for (std::size_t at = 0; at < size; ++at) others.emplace_back(key)[at] = 'x';
+    for (const auto& other : others) BOOST_TEST(through(type, object(other)).starts_with("the key "));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_is_left_unread_is_passed_whole) {
+  Buffer text;
+  text.append(R"({"a" : [{"]":"}"},[[]]], "b":{}, "c":"[", "d":{"e":{"f":1}}, "g":2})");
+  JsonParser parser;
+  const auto keys_of = [&](std::string_view json) {
+    std::string keys;
+    parser.parse(json, [&](JsonValue object) {
+      parser.each_member(object, [&](std::string_view key, JsonValue) { keys += key; });
+    });
+    return keys;
+  };
+  BOOST_TEST(keys_of(text.view()) == "abcdg");
+  // What follows a cut would complete it, and must not be read.
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    BOOST_CHECK_THROW(keys_of(text.view().substr(0, size)), MalformedJson);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(what_would_change_is_refused) {
