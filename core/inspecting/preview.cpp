@@ -29,6 +29,8 @@ class Previewer {
       add_tables(plan, preview.tables);
       stream(plan);
     });
+    // An input could not be opened, so there was no sample to speak of.
+    if (preview.report.status == Status::Failed && preview.tables.empty()) return preview;
     for (std::size_t i = 0; i < preview.tables.size(); ++i)
       preview.tables[i].chunks = std::move(heads_[i].chunks);
     const bool needed_more = has_state_ || !std::ranges::all_of(heads_, &Head::is_full);

@@ -169,6 +169,9 @@ class Samples(PreviewCase):
             db.executemany("insert into t values (?, ?)", [(i, PADDING * 50) for i in [*range(4000), "last"]])
         self.assertRegex(self.preview("in.db", says=["sample"]).stdout, r"\nint +text\n")
 
+    def test_an_input_that_does_not_open_is_not_called_a_sample(self):
+        self.assertNotIn("sample", self.preview("gone.db", "-i", "table=t", status=1, says=["gone.db"]).stderr)
+
     def test_a_pipe_that_stays_open_shows_what_it_has(self):
         process = self.start("preview", "-", "--from", "csv", "-n", 2, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         process.stdin.write(b"a\n1\n2\n3\n")
