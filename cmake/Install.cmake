@@ -2,8 +2,6 @@
 # and its folders are therefore not for GNUInstallDirs to choose. It has two components: `weir`, and `parquet`.
 include(CMakePackageConfigHelpers)
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME weir)
-
 # Installs files, and puts them at the same place in the build tree, which can then stand in for an installed one.
 function(weir_install_files folder)
   foreach(file IN LISTS ARGN)

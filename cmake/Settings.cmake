@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The build tree is laid out as an installed one is, so the program finds its plugins in both.
 set(WEIR_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(WEIR_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/weir/plugins)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME weir)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<BOOL:${WEIR_WERROR}>:-Werror>

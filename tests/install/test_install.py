@@ -108,7 +108,14 @@ class Tree(InstallCase):
             self.assertIn(package, depends)
         contents = self.call("dpkg-deb", "--contents", deb)
         self.assertIn(" ./usr/bin/weir\n", contents)
+        self.assertIn(" ./usr/bin/weir-dask\n", contents)
         self.assertNotIn("parquet.so", contents)
+
+    def test_all_that_is_installed_is_in_one_of_the_two_packages(self):
+        for component in "weir", "parquet":
+            self.call("cmake", "--install", BUILD, "--prefix", "both", "--component", component)
+        self.assertEqual({path.relative_to(self.dir / "both") for path in (self.dir / "both").rglob("*")},
+                         {path.relative_to(PREFIX) for path in PREFIX.rglob("*")})
 
 
 class NewPlugins(InstallCase):
