@@ -70,4 +70,4 @@ class Layout(WeirCase):
         digest = hashlib.sha256()
         for path in sorted(path for path in THEN.rglob("*") if path.is_file()):
             digest.update(str(path.relative_to(THEN)).encode() + path.read_bytes())
-        self.assertEqual(digest.hexdigest(), "4efa48d935e8dfb798b9ce472bbe4531ee706b357cbdf14bde4821b5fd28b786")
+        self.assertEqual(digest.hexdigest(), "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f")

@@ -96,7 +96,7 @@ class Emitter {
     return sum;
   }
 
-  void flush() {
+  [[gnu::noinline]] void flush() {
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       Pending& pending = outputs_[i];
       if (pending.parents.empty()) continue;
@@ -176,11 +176,14 @@ class RowTransformAdapter final : public Transform {
   void open() override { rows_->open(); }
 
   Flow process(const Chunk& chunk, TransformOutput& out) override {
+    // As locals, these are not read again after each of the emitter's stores.
+    RowTransform& transform = *rows_;
+    const std::size_t count = chunk.rows;
     emitter_.begin(&chunk, out);
-    for (std::uint32_t row = 0; row < chunk.rows; ++row) {
+    for (std::uint32_t row = 0; row < count; ++row) {
       emitter_.begin_row(row);
       try {
-        rows_->process(Row(chunk, row), emitter_);
+        transform.process(Row(chunk, row), emitter_);
       } catch (const Error& error) {
         if (error.fault != Fault::BadRow) throw;
         emitter_.take_back_row();
