@@ -47,8 +47,8 @@ def threads(inputs: Inputs, rounds: int) -> list[Result]:
 
 
 def boundary(inputs: Inputs, rounds: int) -> list[Result]:
-    """One such step is lost in the noise, so the job has many."""
-    steps = 20
+    """The job has so many such steps that they take most of its time; a few are lost in the noise."""
+    steps = 200
     source: Step = {"source": "csv", "path": inputs.path("orders.csv")}
     passing: Step = {"transform": "pass_through"}
     flags = ["--threads", "1", "--plugin-dir", str(WEIR.parents[1] / "bench-plugins")]
