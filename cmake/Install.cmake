@@ -15,7 +15,7 @@ endfunction()
 install(TARGETS weir EXPORT weir RUNTIME DESTINATION bin)
 install(TARGETS weir-probe weir-verify RUNTIME DESTINATION lib/weir)
 get_property(weir_plugins GLOBAL PROPERTY WEIR_BUNDLED_PLUGINS)
-list(REMOVE_ITEM weir_plugins weir_parquet_plugin)
+list(REMOVE_ITEM weir_plugins weir_parquet_plugin weir_s3_plugin)
 install(TARGETS ${weir_plugins} LIBRARY DESTINATION lib/weir/plugins)
 
 # The SDK and the library to embed.
@@ -64,9 +64,11 @@ endif()
 if(WEIR_ARROW_PREFIX)
   set_target_properties(weir PROPERTIES INSTALL_RPATH $ORIGIN/../lib/weir/runtime)
   set_target_properties(weir-probe weir-verify PROPERTIES INSTALL_RPATH $ORIGIN/runtime)
-  set_target_properties(weir_parquet_plugin PROPERTIES INSTALL_RPATH $ORIGIN/../parquet)
+  install(TARGETS weir_s3_plugin LIBRARY DESTINATION lib/weir/plugins COMPONENT parquet)
+  set_target_properties(weir_parquet_plugin weir_s3_plugin PROPERTIES INSTALL_RPATH $ORIGIN/../parquet)
   # Or CMake would keep room for those with an empty entry, which has libraries sought in the current directory.
-  set_target_properties(weir weir-probe weir-verify weir_parquet_plugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  set_target_properties(weir weir-probe weir-verify weir_parquet_plugin weir_s3_plugin
+                        PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   file(CREATE_LINK ${WEIR_ARROW_PREFIX}/lib ${PROJECT_BINARY_DIR}/lib/weir/parquet SYMBOLIC)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   install(CODE "execute_process(COMMAND \"${Python3_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/package/bundle_arrow.py\"

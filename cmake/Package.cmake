@@ -25,13 +25,14 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 
 set(CPACK_DEBIAN_WEIR_PACKAGE_NAME weir)
+set(CPACK_DEBIAN_WEIR_PACKAGE_DEPENDS "libbz2-1.0, liblzma5")  # Loaded at their first use.
 set(CPACK_DEBIAN_WEIR_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_WEIR_PACKAGE_SUGGESTS "weir-parquet, python3-distributed, g++, cmake")
-set(CPACK_DEBIAN_WEIR_DESCRIPTION "Streams rows between CSV, JSON, XML, SQLite, PostgreSQL, MySQL and HTTP. This package
-has the program, its plugins, the SDK to write more, and the library to embed.")
+set(CPACK_DEBIAN_WEIR_DESCRIPTION "Streams rows between CSV, JSON, XML, Excel, SQLite, PostgreSQL, MySQL and HTTP. This
+package has the program, its plugins, the SDK to write more, and the library to embed.")
 
 set(CPACK_DEBIAN_PARQUET_PACKAGE_NAME weir-parquet)
 set(CPACK_DEBIAN_PARQUET_PACKAGE_DEPENDS "weir (= ${PROJECT_VERSION})")
-set(CPACK_DEBIAN_PARQUET_DESCRIPTION "The plugin that reads and writes Parquet, with the libraries that it needs.")
+set(CPACK_DEBIAN_PARQUET_DESCRIPTION "The plugins for Parquet, Arrow and S3, with the libraries that they need.")
 
 include(CPack)

@@ -1,6 +1,7 @@
 # Finds Apache Arrow's libparquet: in a conda prefix of its own, or else in the ordinary way. It defines
 #
 #   weir::parquet                the target to link, if it was found
+#   weir::aws_s3                 the same for AWS's SDK, which libarrow brings
 #   WEIR_PYARROW_PYTHON          a Python that has pyarrow, if there is one
 #   weir_allow_parquet(TARGET)   for each program that may load the plugin
 #
@@ -34,7 +35,7 @@ if(WEIR_ARROW_PREFIX)
   if(NOT EXISTS ${WEIR_ARROW_PREFIX}/lib/libparquet.so)
     message(FATAL_ERROR "WEIR_ARROW_PREFIX is ${WEIR_ARROW_PREFIX}, which has no lib/libparquet.so")
   endif()
-  weir_link_into(${PROJECT_BINARY_DIR}/deps/include include/arrow include/parquet)
+  weir_link_into(${PROJECT_BINARY_DIR}/deps/include include/arrow include/aws include/parquet include/smithy)
 
   # A process holds one copy of each library, whichever came first, and the prefix's libparquet needs newer
   # versions of these four than the system may have. They are backward compatible, so a host prefers them.
@@ -47,6 +48,10 @@ if(WEIR_ARROW_PREFIX)
   target_include_directories(weir::parquet INTERFACE ${PROJECT_BINARY_DIR}/deps/include)
   target_link_libraries(weir::parquet INTERFACE ${WEIR_ARROW_PREFIX}/lib/libparquet.so
                                                 ${WEIR_ARROW_PREFIX}/lib/libarrow.so)
+  add_library(weir::aws_s3 INTERFACE IMPORTED)
+  target_include_directories(weir::aws_s3 INTERFACE ${PROJECT_BINARY_DIR}/deps/include)
+  target_link_libraries(weir::aws_s3 INTERFACE ${WEIR_ARROW_PREFIX}/lib/libaws-cpp-sdk-s3.so
+                        ${WEIR_ARROW_PREFIX}/lib/libaws-cpp-sdk-core.so ${WEIR_ARROW_PREFIX}/lib/libaws-crt-cpp.so)
   if(EXISTS ${WEIR_ARROW_PREFIX}/bin/python)
     set(weir_python ${WEIR_ARROW_PREFIX}/bin/python)
   endif()
@@ -56,7 +61,7 @@ else()
     add_library(weir::parquet INTERFACE IMPORTED)
     target_link_libraries(weir::parquet INTERFACE Parquet::parquet_shared)
   else()
-    message(STATUS "Left out, for want of Apache Arrow's libparquet: the parquet plugin and its tests")
+    message(STATUS "Left out, for want of Apache Arrow's libparquet: the parquet and s3 plugins and their tests")
   endif()
 endif()
 

@@ -1,4 +1,9 @@
 find_package(ZLIB REQUIRED GLOBAL)
+if(NOT WIN32)
+  # Only their headers are used: see files/slow_codecs.hpp.
+  find_package(BZip2 REQUIRED)
+  find_package(LibLZMA REQUIRED)
+endif()
 find_package(Iconv REQUIRED GLOBAL)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)

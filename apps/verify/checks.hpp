@@ -45,6 +45,10 @@ void check_io_errors(const Case& subject);
 void check_effects(const Case& subject);
 void check_newer_host(const Case& subject);
 
+// file_system_checks.cpp
+void check_stored_files(const Case& subject);
+void check_uploads(const Case& subject);
+
 struct LibraryCheck {
   std::string_view name;
   void (*run)(const Request&);
@@ -56,7 +60,9 @@ inline constexpr unsigned sources = 1U << WEIR_SOURCE;
 inline constexpr unsigned transforms = 1U << WEIR_TRANSFORM;
 inline constexpr unsigned destinations = 1U << WEIR_DESTINATION;
 inline constexpr unsigned steps = sources | transforms | destinations;
-inline constexpr unsigned all_kinds = steps | 1U << WEIR_ACTION;
+inline constexpr unsigned runners = steps | 1U << WEIR_ACTION;
+inline constexpr unsigned file_systems = 1U << WEIR_FILE_SYSTEM;
+inline constexpr unsigned all_kinds = runners | file_systems;
 
 struct Check {
   std::string_view name;
@@ -65,10 +71,10 @@ struct Check {
   std::uint32_t flags = 0;  // That a component must have, for the check to apply.
   bool is_basic = false;    // The later checks build on it.
 };
-inline constexpr std::array<Check, 18> checks{
+inline constexpr std::array<Check, 20> checks{
     {{"description", check_description, all_kinds, 0, true},
      {"example", check_example, all_kinds, 0, true},
-     {"output", check_output, all_kinds, 0, true},
+     {"output", check_output, runners, 0, true},
      {"releases", check_releases, steps},
      {"sliced", check_sliced, transforms | destinations},
      {"empty", check_empty, transforms | destinations},
@@ -80,9 +86,11 @@ inline constexpr std::array<Check, 18> checks{
      {"pipe", check_pipe, sources, WEIR_FILES},
      {"damage", check_damage, sources, WEIR_FILES},
      {"io_errors", check_io_errors, sources | destinations, WEIR_FILES},
-     {"stopping", check_stopping, all_kinds},
+     {"stopping", check_stopping, runners},
      {"abort", check_abort, destinations},
-     {"effects", check_effects, all_kinds},
-     {"newer_host", check_newer_host, all_kinds}}};
+     {"effects", check_effects, runners},
+     {"newer_host", check_newer_host, runners},
+{"files", check_stored_files, file_systems},
+{"uploads", check_uploads, file_systems}}};
 
 }  // namespace weir::verifying

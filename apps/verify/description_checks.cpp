@@ -10,21 +10,22 @@
 namespace weir::verifying {
 namespace {
 
-void check_flags(const ComponentInfo& info) {
+void check_flags(const ComponentInfo& info, std::uint32_t own_flags) {
   struct Flag {
     std::uint32_t bit;
     std::string_view name;
     unsigned kinds;
   };
-  constexpr std::array<Flag, 8> flags{{{WEIR_EFFECTS, "WEIR_EFFECTS", all_kinds},
+  constexpr std::array<Flag, 9> flags{{{WEIR_EFFECTS, "WEIR_EFFECTS", all_kinds},
                                        {WEIR_STATELESS, "WEIR_STATELESS", transforms},
                                        {WEIR_LIMITS, "WEIR_LIMITS", transforms},
                                        {WEIR_FILES, "WEIR_FILES", sources | destinations},
                                        {WEIR_TEXT, "WEIR_TEXT", all_kinds},
                                        {WEIR_APPENDS, "WEIR_APPENDS", destinations},
                                        {WEIR_TABLES, "WEIR_TABLES", sources},
-                                       {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms}}};
-  std::uint32_t unknown = info.flags;
+                                       {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms},
+{WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations}}};
+  std::uint32_t unknown = own_flags;
   for (const Flag& flag : flags) {
     unknown &= ~flag.bit;
     const bool suits_kind = (flag.kinds & (1U << static_cast<unsigned>(info.role))) != 0;
@@ -35,6 +36,8 @@ void check_flags(const ComponentInfo& info) {
 }
 
 void check_endpoints(const ComponentInfo& info) {
+  if (info.role == Role::FileSystem && info.extensions.empty() == info.schemes.empty())
+    breach("a file system has either schemes or extensions");
   for (const auto& extension : info.extensions) {
     if (!extension.starts_with('.'))
       breach(fmt::format("its extension {} doesn't start with a dot", quote(extension)));
@@ -43,7 +46,7 @@ void check_endpoints(const ComponentInfo& info) {
   for (const auto& scheme : info.schemes) {
     if (scheme.find_first_of(":/") != std::string::npos)
       breach(fmt::format("its scheme {} is more than a name", quote(scheme)));
-    if (!info.option("url")) breach("it has schemes, but no option \"url\"");
+    if (!info.option("url") && info.role != Role::FileSystem) breach("it has schemes, but no option \"url\"");
   }
 }
 
@@ -75,7 +78,7 @@ void check_description(const Case& subject) {
   if (std::ranges::count_if(subject.plugin, is_twin) > 1)
     breach("the plugin has another of the same kind and name");
   if (info.summary().empty()) breach("it has no help, or the first line of its help is empty");
-  check_flags(info);
+  check_flags(info, subject.component.raw->flags);
   check_endpoints(info);
   std::ranges::for_each(info.options, check_default);
   const auto bare = std::ranges::find(info.options, "", &OptionInfo::help);

@@ -7,7 +7,7 @@
 namespace weir::verifying {
 
 Request Request::from_words(const std::vector<std::string>& words) {
-  constexpr std::size_t first_option = 9;
+  constexpr std::size_t first_option = 10;
   if (words.size() < first_option)
     throw mistake("this program is for weir's own use").with_hint("`weir plugin verify FILE` runs it");
   Request request{.library = words[0],
@@ -15,10 +15,11 @@ Request Request::from_words(const std::vector<std::string>& words) {
                   .sample = words[2],
                   .sample_library = words[3],
                   .sample_source = words[4],
-                  .allows_effects = words[5] == "1",
-                  .timeout = std::chrono::seconds(std::stoll(words[6])),
-                  .check = words[7],
-                  .component = std::stoul(words[8])};
+.place = words[5],
+                  .allows_effects = words[6] == "1",
+                  .timeout = std::chrono::seconds(std::stoll(words[7])),
+                  .check = words[8],
+                  .component = std::stoul(words[9])};
   for (std::size_t i = first_option; i + 1 < words.size(); i += 2)
     request.options.emplace_back(words[i], words[i + 1]);
   return request;
@@ -26,7 +27,7 @@ Request Request::from_words(const std::vector<std::string>& words) {
 
 std::string Request::to_bytes() const {
   std::vector<std::string> words{library.string(), only, sample.string(), sample_library.string(),
-                                 sample_source};
+                                 sample_source, place};
   words.insert(words.end(), {allows_effects ? "1" : "0", std::to_string(timeout.count()), check,
                              std::to_string(component)});
   for (const auto& [key, value] : options) words.insert(words.end(), {key, value});

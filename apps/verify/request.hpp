@@ -16,6 +16,7 @@ struct Request {
   std::filesystem::path sample;
   std::filesystem::path sample_library;  // Of the installed source that reads `sample`,
   std::string sample_source;             // and its name.
+  std::string place;                     // The URL or the archive at which to try a file system.
   bool allows_effects = false;
   std::chrono::seconds timeout{};
 

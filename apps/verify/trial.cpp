@@ -23,6 +23,9 @@ void drive_by_role(Subject& subject) {
     case Role::Action:
       subject.mark_opened();
       subject.call("run", subject.table<weir_action>().run);
+      break;
+    case Role::FileSystem:
+      break;  // It has checks of its own.
   }
 }
 

@@ -28,6 +28,7 @@ Setting value_schema(std::string_view type, const std::vector<std::string>& choi
     const Setting item = value_schema(type == "paths" ? "text" : type.substr(5, type.size() - 6), choices);
     return any_of({object({{"type", "array"}, {"items", item}}), item});
   }
+  if (type == "object") return of_type("object");
   if (type == "text" && choices.empty()) return of_type("string");
   if (type.starts_with("map<")) {
     forms.push_back(

@@ -38,7 +38,7 @@ FileWriter& PartitionWriter::file_at(const std::string& path) {
   const auto [entry, is_new] = files_.try_emplace(path);
   std::unique_ptr<FileWriter>& file = entry->second;
   if (file) return *file;
-  file = std::make_unique<FileWriter>(OutputPath(services_.session.file_system, path), settings_);
+  file = std::make_unique<FileWriter>(OutputPath(services_.files.file_system, path), settings_);
   if (is_new) {
     check_is_own_file(file->path());
   } else {

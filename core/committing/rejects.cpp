@@ -89,7 +89,7 @@ Rejects::Rejects(Session& session, std::size_t steps) : session_(session), spool
   settings.warn = [&session](const std::string& message) { session.log(Level::Warning, message); };
   // An earlier run's bad rows will not be read again.
   if (session.remembers) settings.mode = OutputSettings::Mode::Append;
-  output_.emplace(OutputPath(session.file_system, session.numbered(session.context.rejects)),
+  output_.emplace(OutputPath(session.files(), session.numbered(session.context.rejects)),
                   std::move(settings));
 }
 

@@ -18,10 +18,13 @@ class Codec {
   virtual bool convert(std::string_view& in, std::span<char>& out, bool last) = 0;
 };
 
-/// By the path's extension, .gz or .zst in any letter case; null for any other.
+/// By the path's extension, .gz, .zst, .bz2 or .xz in any letter case; null for any other. A .tgz is read too.
 std::unique_ptr<Codec> decompressor_for(std::string_view path);
 std::unique_ptr<Codec> compressor_for(std::string_view path);
 std::string_view without_compression_extension(std::string_view path);
+inline bool is_compressed(std::string_view path) { return without_compression_extension(path) != path; }
+/// Throws a mistake if the path's extension is that of an archive or a compression that weir doesn't write.
+void refuse_unwritable_compression(std::string_view path);
 
 /// In any letter case.
 bool has_extension(std::string_view path, std::string_view extension);

@@ -6,27 +6,12 @@
 #include <weir/error.hpp>
 
 #include "files/codec.hpp"
+#include "files/codec_faults.hpp"
+#include "files/slow_codecs.hpp"
+#include <array>
 
 namespace weir::core {
 namespace {
-
-constexpr std::string_view gzip_extension = ".gz";
-constexpr std::string_view zstd_extension = ".zst";
-
-Error truncated(std::string_view format) {
-  return failure("the " + std::string(format) + " data is truncated: it ends before its end mark")
-      .with_hint("the file was cut off, perhaps by an interrupted download; get it again");
-}
-
-/// Whether a decompressor has stopped for want of input that will never come, and not for want of room.
-bool is_starved(std::string_view in, std::span<char> out, bool last) {
-  return last && in.empty() && !out.empty();
-}
-
-Error damaged(std::string_view format, std::string_view why) {
-  return failure("this is not " + std::string(format) + " data, or it is damaged: " + std::string(why))
-      .with_hint("a file is decompressed as its extension says; if it is not compressed, rename it");
-}
 
 /// Offers `in` and `out` to a call that takes zlib's kind of stream, and moves them past what it used.
 template <class Stream, class Step>
@@ -170,6 +155,29 @@ class Zstd final : public Codec {
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
 };
 
+template <class Kind>
+std::unique_ptr<Codec> make_codec() {
+  return std::make_unique<Kind>();
+}
+
+struct Compression {
+  std::string_view extension;
+  std::unique_ptr<Codec> (*decompressor)();
+  std::unique_ptr<Codec> (*compressor)();
+};
+
+constexpr std::array<Compression, 4> compressions{{{".gz", make_codec<Gunzip>, make_codec<Gzip>},
+                                                   {".zst", make_codec<Unzstd>, make_codec<Zstd>},
+                                                   {".bz2", bzip2_decompressor, bzip2_compressor},
+                                                   {".xz", xz_decompressor, xz_compressor}}};
+
+const Compression* compression_of(std::string_view path) {
+  for (const Compression& compression : compressions) {
+    if (has_extension(path, compression.extension)) return &compression;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 bool has_extension(std::string_view path, std::string_view extension) {
@@ -178,22 +186,27 @@ bool has_extension(std::string_view path, std::string_view extension) {
 }
 
 std::unique_ptr<Codec> decompressor_for(std::string_view path) {
-  if (has_extension(path, gzip_extension)) return std::make_unique<Gunzip>();
-  if (has_extension(path, zstd_extension)) return std::make_unique<Unzstd>();
-  return nullptr;
+  const Compression* compression = compression_of(has_extension(path, ".tgz") ? ".gz" : path);
+  return compression ? compression->decompressor() : nullptr;
 }
 
 std::unique_ptr<Codec> compressor_for(std::string_view path) {
-  if (has_extension(path, gzip_extension)) return std::make_unique<Gzip>();
-  if (has_extension(path, zstd_extension)) return std::make_unique<Zstd>();
-  return nullptr;
+  const Compression* compression = compression_of(path);
+  return compression ? compression->compressor() : nullptr;
 }
 
 std::string_view without_compression_extension(std::string_view path) {
-  for (const auto extension : {gzip_extension, zstd_extension}) {
-    if (has_extension(path, extension)) return path.substr(0, path.size() - extension.size());
-  }
+  if (const Compression* compression = compression_of(path)) path.remove_suffix(compression->extension.size());
   return path;
+}
+
+void refuse_unwritable_compression(std::string_view path) {
+  for (const std::string_view extension :
+       {".zip", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".lzma", ".lz", ".lzo", ".br", ".snappy", ".sz", ".z"}) {
+    if (!has_extension(without_compression_extension(path), extension)) continue;
+    throw mistake("weir can't write " + std::string(extension) + " files")
+        .with_hint("end the name with .gz, .zst, .bz2 or .xz to compress it");
+  }
 }
 
 }  // namespace weir::core

@@ -46,6 +46,7 @@ class FileReader {
   };
   Read read(std::span<char> into);
   void read_at(std::uint64_t offset, std::span<char> into) const;
+  void expect(std::uint64_t offset, std::uint64_t count) const { file_->expect(start_ + offset, count); }
 
  private:
   void find_start(std::uint64_t size);

@@ -33,6 +33,11 @@ struct InputHandle : Handle<InputHandle> {
     read_at = [](weir_file* self, std::uint64_t offset, char* bytes, std::size_t count, weir_error* error) {
       return guard(error, [&] { of(self).input.read_at(offset, {bytes, count}); });
     };
+    // If it fails, so will the read.
+    expect = [](weir_file* self, std::uint64_t offset, std::uint64_t count) {
+      detail::Caught unheard;
+      guard(&unheard, [&] { of(self).input.expect(offset, count); });
+    };
   }
 
   InputSettings settings;
@@ -77,9 +82,24 @@ weir_file* rehearse(FileService::Rehearsal& rehearsal, weir_file** existing) {
 
 }  // namespace
 
+weir_file* input_handle(std::unique_ptr<ReadableFile> file, const std::string& name, InputSettings settings) {
+  return std::make_unique<InputHandle>(std::move(file), name, std::move(settings)).release();
+}
+
+weir_file* scratch_handle(std::unique_ptr<ScratchFile> file, ReadCounts* counts) {
+  return std::make_unique<ScratchHandle>(std::move(file), counts).release();
+}
+
+void FileService::expect(const std::vector<MatchedFile>& files) const {
+  for (const MatchedFile& file : files) {
+    const bool is_read_whole = input.is_text || is_compressed(file.path);
+    file_system.expect(file.path, is_read_whole ? Reading::Whole : Reading::Parts);
+  }
+}
+
 weir_file* FileService::open(const std::string& path) {
   if (path == "-" && !reads_standard_input) return open("./-");
-  return std::make_unique<InputHandle>(inputs.open(path), path, input).release();
+  return input_handle(inputs.open(path), path, input);
 }
 
 weir_file* FileService::create(weir_file** existing) {
@@ -90,12 +110,12 @@ weir_file* FileService::create(weir_file** existing) {
   const bool adds_to_bytes = file.start_file();
   const std::string& path = file.path().written();
   *existing =
-      adds_to_bytes ? std::make_unique<InputHandle>(file_system.open(path), path, input).release() : nullptr;
+      adds_to_bytes ? input_handle(file_system.open(path), path, input) : nullptr;
   return handle.release();
 }
 
 weir_file* FileService::scratch() const {
-  return std::make_unique<ScratchHandle>(file_system.scratch(), input.counts).release();
+  return scratch_handle(file_system.scratch(), input.counts);
 }
 
 }  // namespace weir::core

@@ -9,8 +9,15 @@
 
 namespace weir::core {
 
+/// Each gives a handle that its `close` frees. `counts` may be null.
+weir_file* input_handle(std::unique_ptr<ReadableFile> file, const std::string& name, InputSettings settings);
+weir_file* scratch_handle(std::unique_ptr<ScratchFile> file, ReadCounts* counts);
+
 struct FileService {
   explicit FileService(FileSystem& file_system_) : file_system(file_system_), inputs(file_system_) {}
+
+  /// Says which files the step will open, in order.
+  void expect(const std::vector<MatchedFile>& files) const;
 
   /// Each gives a handle that its `close` frees.
   weir_file* open(const std::string& path);

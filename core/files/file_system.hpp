@@ -23,7 +23,12 @@ class ReadableFile {
   virtual std::optional<std::size_t> read(std::span<char> into) = 0;
   /// Fills `into` from a regular file. Calls may overlap.
   virtual void read_at(std::uint64_t offset, std::span<char> into) const = 0;
+  /// See weir_file::expect.
+  virtual void expect(std::uint64_t /*offset*/, std::uint64_t /*count*/) const {}
 };
+
+/// How much of a file its reader will want.
+enum class Reading : std::uint8_t { Parts, Whole };
 
 /// A temporary file with no name.
 class ScratchFile : public ReadableFile {
@@ -108,15 +113,25 @@ class FileSystem {
   virtual bool is_true_folder(const fs::path& path) = 0;
   virtual bool is_dangling_link(const fs::path& path) = 0;
 
+  /// Whether a path can go on inside a file of that name.
+  virtual bool is_archive_name(std::string_view /*name*/) { return false; }
+  /// Whether it is on this machine's disks, where it can be locked and added to.
+  virtual bool is_local(const fs::path& /*path*/) { return true; }
+  /// A remote store's facts are kept from the first look. This fetches them anew.
+  virtual void look_again(const std::vector<std::string>& /*paths*/) {}
+
   /// As fits_pattern(), but in any letter case where the store's names are.
   virtual bool name_matches(const std::string& pattern, const std::string& name) = 0;
   /// Equal for two paths that write to one place. Nothing for the null device, which any number may share.
   virtual std::optional<std::string> identity(const std::string& path) = 0;
 
+  /// Says that a file will be opened after those that this has been told of so far.
+  virtual void expect(const std::string& /*path*/, Reading /*reading*/) {}
   /// "-" is standard input.
   virtual std::unique_ptr<ReadableFile> open(const std::string& path) = 0;
   virtual std::unique_ptr<ScratchFile> scratch() = 0;
 
+  virtual bool can_move(const fs::path& /*from*/, const fs::path& /*to*/) { return true; }
   /// Moves a file, with its time of last change, and makes the folders that `to` lacks. Gives false, and does
   /// nothing, if that name is taken.
   virtual bool move(const fs::path& from, const fs::path& to) = 0;

@@ -6,6 +6,7 @@
 #include <weir/error.hpp>
 
 #include "files/codec.hpp"
+#include "files/lone_member.hpp"
 
 namespace weir::core {
 namespace {
@@ -63,6 +64,7 @@ class FileSearch {
   }
 
   Matches finish() {
+    if (format_.reads_bytes) look_into_archives();
     std::ranges::sort(found_, {}, &MatchedFile::path);
     found_.erase(std::ranges::unique(found_, {}, &MatchedFile::path).begin(), found_.end());
     for (const auto& file : found_) {
@@ -110,9 +112,24 @@ class FileSearch {
         add_file(entry, way);
       } else if (store_.is_dangling_link(entry)) {
         broken_links_.insert(entry.string());
-      } else if (!any_depth) {
+      } else if (!any_depth && may_enter(entry, *part)) {
         expand(entry, next, end, onward);
       }
+    }
+  }
+
+  /// `*/a.csv` means folders, and `*.zip/a.csv` archives too.
+  bool may_enter(const fs::path& entry, const fs::path& part) const {
+    const bool is_unasked = store_.is_archive_name(entry.string()) && !store_.is_archive_name(part.string());
+    return !is_unasked || store_.is_true_folder(entry);
+  }
+
+  /// Has each archive stand for the file in it, unless the format is one of archives.
+  void look_into_archives() {
+    for (MatchedFile& file : found_) {
+      if (!file.size || !store_.is_archive_name(file.path) || format_.claims(file.path)) continue;
+      const std::string member = lone_member(store_, file.path, format_, archive_notes_);
+      file = matched(member, store_.facts(member).value());
     }
   }
 
@@ -163,7 +180,7 @@ class FileSearch {
   }
 
   std::vector<std::string> notes() const {
-    std::vector<std::string> all;
+    std::vector<std::string> all = archive_notes_;
     const auto add_note = [&](const std::set<std::string>& paths, std::string_view why) {
       if (!paths.empty()) all.push_back(fmt::format("left out {}: {}", first_and_count(paths), why));
     };
@@ -192,7 +209,7 @@ class FileSearch {
           .with_hint(reasons.empty() ? "" : reasons[0]);
     }
     Error error = failure("there is no such file").in_file(pattern.string());
-    if (pattern.is_relative()) error.hint = "a relative path starts at the current directory";
+    if (pattern.is_relative() && store_.is_local(pattern)) error.hint = "a relative path starts at the current directory";
     const std::vector<std::string> neighbours = store_.list(pattern.parent_path());
     const auto meant = likely_meant(pattern.filename().string(), neighbours);
     if (meant) error.hint = "did you mean " + quote(*meant) + "?";
@@ -207,13 +224,13 @@ class FileSearch {
   std::set<std::string> broken_links_;  // Where a folder would have been searched.
   std::set<std::string> others_;        // In a folder, and not read.
   std::set<std::string> young_;
+  std::vector<std::string> archive_notes_;
 };
 
 /// Even an archive of nothing has a header. A file that is named by itself has no rows if it has no bytes.
 void check_archives(Matches& matches, const std::vector<std::string>& patterns) {
   for (const auto& file : matches.files) {
-    const bool is_archive = without_compression_extension(file.path) != file.path;
-    if (!is_archive || file.size != 0U) continue;
+    if (!is_compressed(file.path) || file.size != 0U) continue;
     constexpr std::string_view why = "it has no bytes, not even the header of a compressed file";
     const bool is_named_alone = patterns == std::vector{file.path};
     if (!is_named_alone) {

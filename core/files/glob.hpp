@@ -34,7 +34,8 @@ struct Matches {
 /// The files that the paths, globs and folders name, each once, sorted by their bytes. A glob has *, ? and
 /// [...] within a name, and ** for any depth of folders; it matches a name that starts with a dot only by
 /// spelling the dot. A path that exists is never a glob, and one that matches nothing is a failure. So is a
-/// file that is plainly damaged: a link to nothing, or one of several archives that has no bytes.
+/// file that is plainly damaged: a link to nothing, or one of several archives that has no bytes. A path
+/// may go on inside a zip or tar file, which by itself stands for its one data file.
 Matches match_files(FileSystem& file_system, const std::vector<std::string>& patterns,
                     const FileFormat& format = {}, const MatchRules& rules = {});
 

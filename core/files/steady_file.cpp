@@ -50,6 +50,8 @@ class SteadyFile final : public ReadableFile {
     sight_->vouch_for(*file_, name_, offset, into);
   }
 
+  void expect(std::uint64_t offset, std::uint64_t count) const override { file_->expect(offset, count); }
+
  private:
   /// Files that the kernel makes up claim no size, however many bytes they give. Any other was empty.
   std::optional<std::size_t> read_sizeless(std::span<char> into) {

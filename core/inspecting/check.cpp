@@ -54,15 +54,15 @@ class Check {
 
  private:
   /// With a mistake in hand, nobody wants to wait for a large input or a server.
-  static bool is_quick(const StepSpec& source) {
+  bool is_quick(const StepSpec& source) const {
     if (source.info.is(WEIR_EFFECTS) || source.own || source.info.option("url")) return false;
-    const Size size = extent_of(source).size;
+    const Size size = extent_of(run_.session, source).size;
     return size != Size::Large && size != Size::Pipe;
   }
 
   bool may_open(const StepSpec& source) {
     const bool acts = source.info.is(WEIR_EFFECTS);
-    const Size size = extent_of(source).size;
+    const Size size = extent_of(run_.session, source).size;
     if (size == Size::Missing || !source.info.is(WEIR_FILES)) may_be_missing_.insert(source.subject);
     if (!acts && size != Size::Pipe) return true;
     run_.session.log(Level::Note,
@@ -124,7 +124,7 @@ void with_every_mistake(const Run& run, const std::function<void()>& validate) {
     quiet.logger = nullptr;
     quiet.listener = nullptr;
     quiet.progress = nullptr;
-    Run again(run.catalog, run.job, quiet, run.session.file_system);
+    Run again(run.catalog, run.job, quiet, run.local);
     Check check(again);
     if (check.is_wrong()) check.finish();
     throw;

@@ -16,18 +16,17 @@ Size size_of(const std::vector<MatchedFile>& files) {
   std::uint64_t bytes = 0;
   for (const auto& file : files) {
     if (!file.size) return Size::Pipe;
-    const bool is_compressed = without_compression_extension(file.path) != file.path;
-    bytes += *file.size * (is_compressed ? assumed_compression : 1);
+    bytes += *file.size * (is_compressed(file.path) ? assumed_compression : 1);
   }
   return bytes > most_small_bytes || files.size() > most_small_files ? Size::Large : Size::Small;
 }
 
 }  // namespace
 
-Extent extent_of(const StepSpec& source) {
+Extent extent_of(const Session& session, const StepSpec& source) {
   if (!source.options.find("path")) return {};
   try {
-    auto files = files_of(source, local_file_system()).files;
+    auto files = files_of(source, session.files(source.storage)).files;
     const Size size = size_of(files);
     return {size, std::move(files)};
   } catch (const Error&) {

@@ -3,6 +3,7 @@
 
 #include "files/glob.hpp"
 #include "job/spec.hpp"
+#include "planning/session.hpp"
 
 namespace weir::core {
 
@@ -21,6 +22,6 @@ struct Extent {
 /// More files than this are Large, whatever their bytes.
 inline constexpr std::size_t most_small_files = 200;
 
-Extent extent_of(const StepSpec& source);
+Extent extent_of(const Session& session, const StepSpec& source);
 
 }  // namespace weir::core

@@ -82,7 +82,7 @@ class Previewer {
     const std::vector<bool> is_side = side_steps();
     for (std::size_t i = 0; i < is_side.size(); ++i) {
       if (is_transform(steps[i]) || is_side[i] || request_.reads_all) continue;
-      const Extent extent = extent_of(steps[i]);
+      const Extent extent = extent_of(run_.session, steps[i]);
       if (!Sample::suits(steps[i], extent)) continue;
       // So that a pipe that falls idle shows what it has.
       if (extent.size == Extent::Size::Pipe) run_.session.hands_on_when_idle = true;

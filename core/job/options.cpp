@@ -32,6 +32,7 @@ class OptionReader {
     if (type == "paths") return list(value, "text", false);
     if (type.starts_with("list<")) return list(value, type.substr(5, type.size() - 6), true);
     if (type.starts_with("map<")) return map(value, type.substr(4, type.size() - 5));
+    if (type == "object") return object(value);
     if (type == "json") return (value.form == Form::Word ? json_in(value) : value).to_json();
     const bool is_text = value.form == Form::String || value.form == Form::Word;
     if (is_text && std::ranges::find(option_.choices, value.text) != option_.choices.end()) return value.text;
@@ -102,6 +103,14 @@ class OptionReader {
     Setting result = Setting::map();
     for (const auto& item : value.items) result.items.push_back(read(item, item_type));
     return result;
+  }
+
+  /// Its entries are for others to read.
+  Setting object(const Setting& value) const {
+    if (value.form == Form::Word && value.text.starts_with('{')) return json_in(value);
+    if (value.form == Form::Object) return value;
+    refuse(value.place, mistake(quote(option_.name) + " takes an object")
+                            .with_hint("on the command line, write " + option_.name + ".KEY=VALUE for each entry"));
   }
 
   Setting json_in(const Setting& word) const {
@@ -186,6 +195,7 @@ void set_dotted(Setting& options, const ComponentInfo& info, std::string_view ke
   }
   // Any other key may be one of the host's maps, such as batch.
   std::string_view type = option ? std::string_view(option->type) : map_of;
+  if (type == "object") type = "map<map<text>>";
   Setting* map = &options;
   while (type.starts_with(map_of)) {
     const std::size_t dot = key.find('.');

@@ -91,6 +91,7 @@ Setting Substitution::apply(Setting value, Mode mode) const {
   for (auto& item : value.items) item = apply(std::move(item), mode);
   if (value.form == Form::String && value.place.line > 0) expand(value, mode);
   secrets_.add_passwords_in(value.text);
+  if (value.key == "url") secrets_.add_signatures_in(value.text);
   if (mode == Mode::Secret) secrets_.add(value.text);
   return value;
 }

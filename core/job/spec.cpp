@@ -169,6 +169,7 @@ class JobReader {
   void read_step(StepSpec& step) {
     const auto attempt = [&](auto body) { problems_.attempt_in(step, step.written.place, body); };
     attempt([&] { step.options = read_usage_options(step, substitution_); });
+    attempt([&] { read_storage(step, catalog_, substitution_, secrets_); });
     attempt([&] { check_table_options(step, spec_.warnings); });
     attempt([&] {
       const Setting host = read_group(step.written.find("host"), host_options);

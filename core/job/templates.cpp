@@ -15,7 +15,7 @@ bool is_given(const Usage& step, std::string_view option) {
 void give_defaults(StepSpec& destination, bool reads_a_table) {
   for (const auto& option : destination.info.options) {
     if (is_given(destination, option.name)) continue;
-    const bool is_table = option.name == "table" && option.type == "text" && !option.default_value;
+    const bool is_table = &option == table_option_of(destination.info) && option.type == "text" && !option.default_value;
     if (is_table && destination.is_template) destination.written.set(option.name, "{table}");
     if (option.is(WEIR_OPTION_KEY) && reads_a_table) destination.written.set(option.name, Setting::list({}));
   }
@@ -69,8 +69,9 @@ void check_table_options(const StepSpec& step, std::vector<std::string>& warning
   }
   const Setting* tables = step.options.find("tables");
   if (tables && tables->items.empty()) refuse(tables->place, mistake(R"("tables" names no table)"));
-  if (step.info.is(WEIR_FILES)) return;
-  for (const char* option : {"table", "query"}) {
+  const OptionInfo* table = table_option_of(step.info);
+  if (!step.info.is(WEIR_TABLES) || !table) return;
+  for (const char* option : {table->name.c_str(), "query"}) {
     if (!is_given(step, option)) continue;
     refuse(step.place_of(option), mistake(fmt::format(R"("tables" and "{}" can't both be given)", option)));
   }

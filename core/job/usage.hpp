@@ -5,6 +5,7 @@
 #include "job/parameters.hpp"
 #include "loading/catalog.hpp"
 #include "messages/problem.hpp"
+#include "job/storage.hpp"
 
 namespace weir::core {
 
@@ -17,6 +18,7 @@ struct Usage {
   std::string subject;                    // For messages: `step "orders"`.
   Setting written;                        // As it stands in the job.
   Setting options;
+  Storage storage;
 
   bool has_options() const { return options.form == Setting::Form::Object; }
   const weir_component& load() const;

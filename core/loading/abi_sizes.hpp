@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <weir/detail/boundary.hpp>
+#include <weir/abi/file_system.h>
 
 namespace weir::core {
 
@@ -23,6 +24,7 @@ WEIR_ENDED_WITH(weir_source, committed);
 WEIR_ENDED_WITH(weir_transform, finish);
 WEIR_ENDED_WITH(weir_destination, abort);
 WEIR_ENDED_WITH(weir_action, run);
+WEIR_ENDED_WITH(weir_file_system, move);
 
 #undef WEIR_ENDED_WITH
 

@@ -9,6 +9,7 @@
 #include "platform/descriptor.hpp"
 #include "platform/system.hpp"
 #include "text/pieces.hpp"
+#include "files/codec.hpp"
 
 namespace weir::core {
 namespace {
@@ -54,7 +55,29 @@ Catalog::Catalog(const std::vector<fs::path>& first) : first_(first) {
       return other.info->role == entry.info->role && other.info->name == entry.info->name;
     });
     if (&*namesake != &entry) entry.hidden_by = &*namesake;
+    if (entry.info->role == Role::FileSystem) file_systems_.push_back(&entry);
   }
+}
+
+const Catalog::Entry& Catalog::file_system_for(const std::string& scheme) const {
+  std::vector<std::string> known;
+  for (const Entry* entry : file_systems_) {
+    for (const std::string& own : entry->info->schemes) {
+      if (equal_ignoring_case(own, scheme)) return *entry;
+      known.push_back(own);
+    }
+  }
+  throw mistake("no file system takes the scheme " + quote(scheme)).with_hint(suggest(scheme, known));
+}
+
+const Catalog::Entry* Catalog::archive_for(std::string_view name) const {
+  name = without_compression_extension(name);
+  for (const Entry* entry : file_systems_) {
+    for (const std::string& extension : entry->info->extensions) {
+      if (has_extension(name, extension)) return entry;
+    }
+  }
+  return nullptr;
 }
 
 const Catalog::Entry& Catalog::find(Role role, std::string_view name) const {

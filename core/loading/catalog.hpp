@@ -23,10 +23,16 @@ class Catalog {
   /// By `component` or `plugin/component`. Throws a mistake that names the nearest.
   const Entry& find(Role role, std::string_view name) const;
 
+  /// Throws a mistake if none takes the scheme.
+  const Entry& file_system_for(const std::string& scheme) const;
+  /// The file system that reads archives of that name, compressed or not; or null.
+  const Entry* archive_for(std::string_view name) const;
+
  private:
   std::vector<std::filesystem::path> first_;
   std::vector<PluginFile> files_;
   std::vector<Entry> entries_;
+  std::vector<const Entry*> file_systems_;
 };
 
 /// Loads its library, if this process hasn't yet.

@@ -12,6 +12,8 @@ namespace {
 
 /// Among an option's flags, and far from those of the ABI.
 constexpr std::uint32_t added_by_host = 1U << 31U;
+/// The same among a component's.
+constexpr std::uint32_t lists_folders = 1U << 31U;
 
 std::string text_of(const char* text) {
   std::string copy = text ? text : "";
@@ -59,6 +61,12 @@ bool has_required_functions(const weir_component& component) {
       const auto table = read_struct<weir_destination>(component.table);
       return table && table->bind && table->write;
     }
+    case WEIR_FILE_SYSTEM: {
+      const auto table = read_struct<weir_file_system>(component.table);
+      if (!table || !table->stat || !table->read) return false;
+      return !table->create ||
+             (table->write && table->finish && table->commit && table->free_upload && table->remove);
+    }
     default: {
       const auto table = read_struct<weir_action>(component.table);
       return component.kind == WEIR_ACTION && table && table->run;
@@ -94,13 +102,14 @@ std::vector<OptionInfo> options_added_to(const ComponentInfo& component) {
   if (component.is(WEIR_FILES) && component.role == Role::Source) {
     options.push_back(
         {"path", "paths",
-         "A file, a glob, a folder, - for standard input, or a list of them. They are read in sorted order.",
+         "A file, a glob, a folder, a URL, - for standard input, or a list of them. They are read in sorted "
+"order.",
          WEIR_OPTION_REQUIRED});
     options.push_back({"filename", "text", "Adds a column of this name, with the path of each row's file."});
   }
   if (component.is(WEIR_FILES) && component.role == Role::Destination) {
     options.push_back({"path", "text",
-                       "The file, or - for standard output. With {batch} in it, a file for each batch.",
+                       "The file, its URL, or - for standard output. With {batch} in it, a file for each batch.",
                        WEIR_OPTION_REQUIRED});
     options.push_back(
         {"mode", "text",
@@ -127,7 +136,7 @@ void add_later_options(ComponentInfo& component) {
   if (component.role == Role::Source && has_tables && !component.option("tables") &&
       !component.option("except")) {
     add({"tables", "list<text>",
-         component.is(WEIR_FILES)
+         !component.is(WEIR_TABLES)
              ? "Makes a table of the files with one name, less the extension, and an output of each that "
                "fits "
                "one of these names or patterns."
@@ -136,6 +145,7 @@ void add_later_options(ComponentInfo& component) {
     add({"except", "list<text>", "Names or patterns to leave out of `tables`.", added_by_host});
   }
   if (!component.is(WEIR_FILES)) return;
+  add({"storage", "object", "The options of the file system, where `path` is a URL.", added_by_host});
   if (component.role == Role::Source) {
     add({"partitions", "bool",
          "Adds a column for each folder named as year=2025. By default, only where the path is a folder.",
@@ -174,6 +184,15 @@ bool is_hosts_option(const ComponentInfo& component, std::string_view name) {
   return option && option->is(added_by_host);
 }
 
+bool can_list(const ComponentInfo& file_system) { return file_system.is(lists_folders); }
+
+const OptionInfo* table_option_of(const ComponentInfo& component) {
+  for (const OptionInfo& option : component.options) {
+    if (option.is(WEIR_OPTION_TABLE)) return &option;
+  }
+  return component.option("table");
+}
+
 ComponentInfo describe(const weir_component& component) {
   if (component.size < least_size<weir_component>) throw failure("a component has too small a size");
   ComponentInfo info{static_cast<Role>(component.kind), component.flags,
@@ -182,6 +201,10 @@ ComponentInfo describe(const weir_component& component) {
   if (!has_required_functions(component)) {
     throw failure("the component " + quote(info.name) +
                   " is of no known kind, or lacks a function that its kind needs");
+  }
+  if (info.role == Role::FileSystem) {
+    info.flags &= ~lists_folders;
+    if (read_struct<weir_file_system>(component.table).value().list) info.flags |= lists_folders;
   }
   info.options = options_added_to(info);
   for (const auto* option = component.options; option && *option; ++option) add_option(info, **option);

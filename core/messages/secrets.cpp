@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "messages/percent_decoding.hpp"
+#include <weir/error.hpp>
+#include <array>
 
 namespace weir::core {
 namespace {
@@ -54,6 +56,24 @@ std::vector<Span> find_passwords(std::string_view text) {
   return found;
 }
 
+/// The values of the query's parameters whose names are like X-Amz-Signature, sig, token or api_key.
+std::vector<std::string_view> find_signatures(std::string_view url) {
+  std::vector<std::string_view> values;
+  for (std::size_t at = url.find('?'); at < url.size();) {
+    const std::size_t end = first_of(url, "&#", at + 1);
+    const std::string_view parameter = url.substr(at + 1, end - at - 1);
+    at = end;
+    const std::size_t equals = first_of(parameter, "=", 0);
+    std::string name(parameter.substr(0, equals));
+    std::ranges::transform(name, name.begin(), ascii_lower);
+    const auto is_in_name = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    constexpr std::array words{"sig", "token", "key", "secret", "credential", "auth", "password"};
+    if (equals + 1 < parameter.size() && std::ranges::any_of(words, is_in_name))
+      values.push_back(parameter.substr(equals + 1));
+  }
+  return values;
+}
+
 }  // namespace
 
 void Secrets::add(std::string secret) {
@@ -65,6 +85,13 @@ void Secrets::add_passwords_in(std::string_view text) {
     const std::string_view password = text.substr(begin, end - begin);
     add(std::string(password));
     add(percent_decoded(password));
+  }
+}
+
+void Secrets::add_signatures_in(std::string_view url) {
+  for (const std::string_view signature : find_signatures(url)) {
+    add(std::string(signature));
+    add(percent_decoded(signature));
   }
 }
 
@@ -85,6 +112,8 @@ std::string Secrets::mask(std::string text) const {
   }
   return out.append(text, shown);
 }
+
+bool has_signature(std::string_view url) { return !find_signatures(url).empty(); }
 
 bool has_password(std::string_view text) { return !find_passwords(text).empty(); }
 

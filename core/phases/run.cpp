@@ -34,7 +34,7 @@ struct Run::Attempt {
 };
 
 Run::Run(const Catalog& catalog_, const Job& job_, const Context& context, FileSystem& file_system)
-    : catalog(catalog_), job(job_), session(context, file_system) {}
+    : catalog(catalog_), job(job_), session(context, file_system, &catalog_), local(file_system) {}
 
 Run::~Run() = default;
 
@@ -227,7 +227,7 @@ FileWriter& Run::report_file() {
   settings.published = [this] { is_report_in_place_ = true; };
   settings.output_closed = [this] { session.output_closed = true; };
   settings.warn = [this](const std::string& message) { session.log(Level::Warning, message); };
-  return report_file_.emplace(OutputPath(session.file_system, session.numbered(session.context.report)),
+  return report_file_.emplace(OutputPath(session.files(), session.numbered(session.context.report)),
                               std::move(settings));
 }
 

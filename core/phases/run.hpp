@@ -70,6 +70,7 @@ class Run {
   const Catalog& catalog;
   const Job& job;
   Session session;
+  FileSystem& local;
   JobSpec spec;
   /// Where `spec` has been cut down to a part of the job: all of it, by which the states are found.
   std::optional<JobSpec> whole_spec;

@@ -23,7 +23,7 @@ std::string name_within(const std::string& copy, const std::string& output) {
 
 void check_path_has_name(const Node& pattern, std::size_t copies) {
   const auto& output = pattern.services.files.output;
-  if (!output || copies < 2 || !output->path().identity()) return;
+  if (!output || copies < 2 || pattern.is(WEIR_SHARES_FILE) || !output->path().identity()) return;
   const std::string& path = output->path().written();
   if (path.find("{table") != std::string::npos) return;
   throw mistake(fmt::format("{} tables would all be written to {}", copies,

@@ -4,6 +4,8 @@
 #include "planning/blame.hpp"
 #include "planning/input_options.hpp"
 #include "planning/partitioning.hpp"
+#include "files/codec.hpp"
+#include "files/url.hpp"
 
 namespace weir::core {
 namespace {
@@ -13,17 +15,16 @@ class FileUsers {
  public:
   struct Writer {
     std::string name;
-    bool is_database = false;  // Several steps may write one, as its plugin sees to that.
+    /// Several steps may write one database or workbook, as their plugin sees to that. Empty for any other.
+    std::string sharer = {};
   };
 
-  explicit FileUsers(FileSystem& file_system) : file_system_(file_system) {}
-
-  void add_writer(const std::string& path, const Writer& writer) {
-    const auto identity = OutputPath(file_system_, path).identity();
+  void add_writer(FileSystem& file_system, const std::string& path, const Writer& writer) {
+    const auto identity = OutputPath(file_system, path).identity();
     if (!identity) return;
     const auto [entry, is_first] = writers_.try_emplace(*identity, writer);
     const Writer& first = entry->second;
-    if (is_first || (first.is_database && writer.is_database)) return;
+    if (is_first || (!first.sharer.empty() && first.sharer == writer.sharer)) return;
     const std::string file = path == "-" ? "standard output" : quote(path);
     throw mistake(first.name + " and " + writer.name + " both write " + file)
         .in_option("path")
@@ -36,15 +37,16 @@ class FileUsers {
   }
 
  private:
-  FileSystem& file_system_;
   std::map<std::string, Writer> writers_;
   const StepSpec* reader_of_standard_input_ = nullptr;
 };
 
 void check_output(const Session& session, const StepSpec& step) {
-  const OutputPath path(session.file_system, step.options.find("path")->text);
+  const OutputPath path(session.files(step.storage), step.options.find("path")->text);
   const Setting* mode = step.options.find("mode");
   if (path.written().empty()) throw mistake("the path is empty").in_option("path");
+  if (!FileFormat{step.info.extensions}.claims(path.written()))
+    for_option("path", [&] { refuse_unwritable_compression(path.written()); });
   check_partition_path(step);
   // A run that resumes could not cut them back to what its state has passed.
   if (session.commits_midway && has_run_number(path.written()) && !partition_columns(step).empty()) {
@@ -60,13 +62,27 @@ void check_output(const Session& session, const StepSpec& step) {
         .in_option("path")
         .with_hint("put {batch} in its path");
   }
+  const bool appends = (session.commits_midway && !path.is_per_batch()) || (mode && mode->text == "append");
+  if (appends && !path.file_system().is_local(path.written())) {
+    throw mistake(R"(a file at a URL can't be added to, as "commit" and the mode "append" need)")
+        .in_option("path")
+        .with_hint("put {batch} or {run} in its path, for new files each time");
+  }
 }
 
 void check_path(const Session& session, const StepSpec& step, const Setting& path, FileUsers& users) {
   const bool has_files = step.info.is(WEIR_FILES);
   if (step.info.role == Role::Destination) {
     if (has_files) check_output(session, step);
-    if (!path.text.empty()) users.add_writer(path.text, {step.subject, !has_files});
+    if (path.text.empty()) return;
+    if (!has_files) {
+      users.add_writer(local_file_system(), path.text, {step.subject, "a database"});
+      return;
+    }
+    // They find each other by the path as it is spelt.
+    const bool is_one_file = path.text.find("{batch}") == std::string::npos && partition_columns(step).empty();
+    const bool shares = step.info.is(WEIR_SHARES_FILE) && is_one_file;
+    users.add_writer(session.files(step.storage), path.text, {step.subject, shares ? step.info.name + " " + path.text : ""});
     return;
   }
   if (has_files && step.info.role == Role::Source) std::ignore = InputOptions(step);
@@ -79,7 +95,7 @@ void check_path(const Session& session, const StepSpec& step, const Setting& pat
 void check_file_rules(const JobSpec& job, std::span<const StepSpec* const> steps, const Session& session,
                       Problems& problems) {
   const Context& context = session.context;
-  FileUsers users(session.file_system);
+  FileUsers users;
   problems.attempt({}, {}, [&] {
     const double percent = context.max_rejects_percent.value_or(0);
     const bool is_share = percent >= 0 && percent <= 100;
@@ -87,9 +103,15 @@ void check_file_rules(const JobSpec& job, std::span<const StepSpec* const> steps
     if ((context.max_rejects || context.max_rejects_percent) && context.rejects.empty()) {
       throw mistake("--max-rejects needs --rejects FILE to keep them in");
     }
-    if (!context.rejects.empty()) users.add_writer(context.rejects, {"--rejects"});
-    if (!context.report.empty()) users.add_writer(context.report, {"--report"});
-    if (!job.state.path.empty()) users.add_writer(job.state.path, {"the state"});
+    if (!context.rejects.empty()) users.add_writer(session.files(), context.rejects, {"--rejects"});
+    if (!context.report.empty()) users.add_writer(session.files(), context.report, {"--report"});
+    if (!scheme_of(job.state.path).empty()) {
+      throw mistake("a state file must be on a disk, where it can be locked, and not at a URL")
+          .with_hint("give it a local path, or load a database, which keeps the state with its rows");
+    }
+    if (job.commit && !scheme_of(context.rejects).empty())
+      throw mistake(R"(with "commit" the rejects are added to, so they must be in a local file)");
+    if (!job.state.path.empty()) users.add_writer(session.files(), job.state.path, {"the state"});
   });
   for (const StepSpec* step : steps) {
     const Setting* path = step->options.find("path");

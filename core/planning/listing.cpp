@@ -8,6 +8,7 @@
 #include "planning/closed_sources.hpp"
 #include "planning/source_files.hpp"
 #include "planning/table_names.hpp"
+#include "loading/plugin_info.hpp"
 
 namespace weir::core {
 namespace {
@@ -57,7 +58,7 @@ void choose_among(const StepSpec& source, std::span<weir_table> tables) {
 }
 
 std::vector<StepSpec> sources_of_files(Node& source) {
-  Matches matches = files_of(source.spec, source.services.session.file_system);
+  Matches matches = files_of(source.spec, source.services.files.file_system);
   for (auto& note : matches.notes) source.services.log(Level::Note, std::move(note));
   std::map<std::string, std::vector<MatchedFile>> groups;
   for (auto& file : matches.files) {
@@ -82,8 +83,13 @@ std::vector<StepSpec> sources_of_files(Node& source) {
 
 class TableChooser : public weir_table_choice {
  public:
-  explicit TableChooser(const StepSpec& source)
-      : weir_table_choice{sizeof(weir_table_choice)}, source_(source) {
+  TableChooser(const StepSpec& source, std::optional<std::vector<MatchedFile>> files)
+      : weir_table_choice{sizeof(weir_table_choice)}, source_(source), files_(std::move(files)) {
+    if (files_) {
+      for (const MatchedFile& file : *files_) paths_.push_back(file.path.c_str());
+    }
+    paths_.push_back(nullptr);
+    paths = paths_.data();
     choose = [](const weir_table_choice* self, weir_table* tables, std::size_t count, weir_error* error) {
       return detail::guard(error, [&] { of(self).add_chosen({tables, count}); });
     };
@@ -110,7 +116,9 @@ class TableChooser : public weir_table_choice {
         throw failure("a table has no name").with_hint(R"("?*" chooses all the others)");
       sources.push_back(copy_for(source_, table.name));
       sources.back().schema = table.schema;
-      sources.back().options.set("table", table.option);
+      sources.back().files = files_;
+      const OptionInfo* option = table_option_of(source_.info);
+      sources.back().options.set(option ? option->name : "table", table.option);
     }
   }
 
@@ -123,16 +131,18 @@ class TableChooser : public weir_table_choice {
   }
 
   const StepSpec& source_;
+  std::optional<std::vector<MatchedFile>> files_;
+  std::vector<const char*> paths_;
   std::map<std::string, std::size_t> places_;
 };
 
 }  // namespace
 
 std::vector<StepSpec> sources_of_tables(Node& source) {
-  if (source.is(WEIR_FILES)) return sources_of_files(source);
+  if (!source.is(WEIR_TABLES)) return sources_of_files(source);
   const auto* table = source.instance->extension<weir_source_tables>();
   if (!table || !table->list) throw bug("it says that it lists its tables, but has no function for that");
-  TableChooser chooser(source.spec);
+  TableChooser chooser(source.spec, source.is(WEIR_FILES) ? std::optional(list_files(source)) : std::nullopt);
   source.instance->call(table->list, static_cast<const weir_table_choice*>(&chooser));
   if (chooser.sources.empty()) throw bug("it listed no tables");
   return std::move(chooser.sources);

@@ -5,6 +5,7 @@
 #include "planning/empty_input.hpp"
 #include "planning/file_rules.hpp"
 #include "planning/needs.hpp"
+#include "planning/bounds.hpp"
 
 namespace weir::core {
 namespace {
@@ -139,6 +140,7 @@ void Plan::start() {
   for (auto& node : nodes_) {
     const Instance& instance = *node.instance;
     blaming(node.spec, [&] {
+      if (node.role() == Role::Source) offer_bounds(node);
       if (node.role() == Role::Source) instance.call(instance.source().start, node.outputs[0].needs.data());
       if (node.role() == Role::Transform) instance.call(instance.transform().open);
     });

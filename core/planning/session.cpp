@@ -21,10 +21,10 @@ void tell(const Context& context, Level level, const Message& message) {
   }
 }
 
-Session::Session(const Context& context_, FileSystem& file_system_)
+Session::Session(const Context& context_, FileSystem& local, const Catalog* catalog)
     : context(context_),
-      file_system(file_system_),
-      threads(std::min(context.threads > 0 ? context.threads : core_count(), max_threads)) {}
+      threads(std::min(context.threads > 0 ? context.threads : core_count(), max_threads)),
+ file_systems_(*this, local, catalog) {}
 
 void Session::log(Level level, Message message) {
   const std::scoped_lock lock(log_mutex_);

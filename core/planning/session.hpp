@@ -11,6 +11,7 @@
 #include "files/file_reader.hpp"
 #include "messages/secrets.hpp"
 #include "planning/plugin_value.hpp"
+#include "planning/file_systems.hpp"
 
 namespace weir::core {
 
@@ -28,7 +29,8 @@ struct ResumableLoad {
 
 class Session {
  public:
-  explicit Session(const Context& context_, FileSystem& file_system_ = local_file_system());
+  /// With no catalog, there are only local files.
+  explicit Session(const Context& context_, FileSystem& local = local_file_system(), const Catalog* catalog = nullptr);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() { release_resources(); }
@@ -50,6 +52,9 @@ class Session {
   /// A path with the run's number in place of {run}, once that is known.
   std::string numbered(std::string path) const;
 
+  /// All the files there are: with a step's `storage`, or with none.
+  FileSystem& files(const Storage& storage = {}) const { return file_systems_.with(storage); }
+
   /// See weir_host::share.
   void* share(const std::string& type, const std::string& identity,
               const std::function<weir_resource()>& make);
@@ -62,7 +67,6 @@ class Session {
   void begin_attempt();
 
   const Context& context;
-  FileSystem& file_system;
   const unsigned threads;
   Secrets secrets;  // Changed only while one thread runs.
   std::optional<PluginValue> params;
@@ -103,6 +107,8 @@ class Session {
   std::set<std::string> hushed_;
   std::mutex share_mutex_;
   std::vector<Shared> shared_;
+  // Last, as its threads use the rest until it is destroyed.
+  mutable FileSystems file_systems_;
 };
 
 /// While it lives, nothing is told to stop: for a commit, an abort and `on_error`.

@@ -52,7 +52,7 @@ bool reads_partitions(const StepSpec& source, const std::vector<MatchedFile>& fi
 }
 
 std::vector<MatchedFile> list_files(Node& source) {
-  Matches matches = files_of(source.spec, source.services.session.file_system);
+  Matches matches = files_of(source.spec, source.services.files.file_system);
   for (auto& note : matches.notes) note_of_source(source, std::move(note));
   return std::move(matches.files);
 }
@@ -60,6 +60,7 @@ std::vector<MatchedFile> list_files(Node& source) {
 void find_files(Node& source) {
   if (!source.is(WEIR_FILES)) return;
   source.reading.files = list_files(source);
+  source.services.files.expect(source.reading.files);
   source.reading.tally.list(source.reading.files);
   find_partitions(source, source.reading.files);
 }

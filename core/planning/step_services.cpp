@@ -70,13 +70,13 @@ StepServices::StepServices(Session& session_, const Usage& usage_, const Setting
     : session(session_),
       usage(usage_),
       options(std::in_place, options_),
-      files(session.file_system),
+      files(session.files(usage.storage)),
       chunk_rows(std::max(1U, session.context.chunk_rows)),
       crash_name(InStep::keep_name(name_in_crash(usage), usage.id)) {
   files.reads_standard_input = usage.info.role == Role::Source;
   files.input = input_settings(*this, options_);
   if (usage.info.role == Role::Destination && usage.info.is(WEIR_FILES)) {
-    files.output.emplace(OutputPath(session.file_system, text_of_option(options_, "path")),
+    files.output.emplace(OutputPath(files.file_system, text_of_option(options_, "path")),
                          output_settings(*this, options_));
   }
 }
@@ -87,7 +87,7 @@ void StepServices::number_output() {
   OutputSettings settings = files.output->settings();
   // What has this number already is left from a run that failed.
   if (settings.mode == OutputSettings::Mode::Unset) settings.mode = OutputSettings::Mode::Replace;
-  files.output.emplace(OutputPath(session.file_system, session.numbered(written)), std::move(settings));
+  files.output.emplace(OutputPath(files.file_system, session.numbered(written)), std::move(settings));
 }
 
 }  // namespace weir::core

@@ -40,8 +40,8 @@ struct Collector : weir_plan_output {
   std::vector<std::uint64_t>& sizes;
 };
 
-std::optional<std::string> change_in(const MatchedFile& planned) {
-  const auto now = file_facts(planned.path);
+std::optional<std::string> change_in(FileSystem& file_system, const MatchedFile& planned) {
+  const auto now = file_system.facts(planned.path);
   if (!now || !now->is_regular) return "it is no longer there";
   if (now->size != planned.size)
     return fmt::format("it had {} bytes, and has {}", planned.size.value_or(0), now->size);
@@ -146,12 +146,17 @@ PlannedInputs::PlannedInputs(const PlanFolder& folder, std::optional<std::size_t
   }
 }
 
-void PlannedInputs::check_unchanged(const JobSpec& job) const {
+void PlannedInputs::check_unchanged(const Run& run) const {
+  const JobSpec& job = run.spec;
   Problems problems;
   for (const auto& [step, source] : sources_) {
+    FileSystem& file_system = run.session.files(job.steps.at(step).storage);
+    std::vector<std::string> paths;
+    for (const auto& file : source.files) paths.push_back(file.path);
+    file_system.look_again(paths);
     for (const auto& file : source.files) {
       if (problems.all.size() == most_named_files) break;
-      const auto change = change_in(file);
+      const auto change = change_in(file_system, file);
       if (!change) continue;
       problems.add(failure("the file has changed since the plan was made: " + *change)
                        .in_file(file.path)
@@ -178,6 +183,7 @@ void PlannedInputs::open(Node& source) {
     source.instance->stand_down();
   } else if (const auto resume = table_of(source).resume) {
     source.reading.files = planned.files;
+    source.services.files.expect(planned.files);
     Lent& lent = lent_.emplace_back(Lent{export_schema(planned.schema)});
     for (const auto& part : planned.parts) lent.parts.push_back(detail::to_c(part));
     lent.share = {sizeof(weir_share), lent.schema.get(), detail::to_c(planned.findings), lent.parts.data(),
@@ -188,6 +194,7 @@ void PlannedInputs::open(Node& source) {
       const std::size_t file = Unpacker(part).index(planned.files.size());
       source.reading.files.push_back(planned.files[file]);
     }
+    source.services.files.expect(source.reading.files);
     if (open_files(source) != planned.schema) {
       throw failure("this shard's files have other columns than all the files together")
           .in_file(source.reading.files.front().path)

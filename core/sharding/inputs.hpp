@@ -45,7 +45,7 @@ class PlannedInputs {
   PlannedInputs(const PlanFolder& folder, std::optional<std::size_t> shard);
 
   /// Throws Problems that name the files that are not as they were.
-  void check_unchanged(const JobSpec& job) const;
+  void check_unchanged(const Run& run) const;
 
   /// Binds the plan, and checks that its columns are those that were planned. A source that has no parts here
   /// is never opened. This must outlive the plan's components.

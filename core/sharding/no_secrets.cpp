@@ -19,6 +19,16 @@ class SecretFinder {
     if (is_plain_secret || has_password(stored.text)) refuse(value.place, subject);
   }
 
+  void check_storage(const Usage& step) {
+    if (const Setting* path = step.written.find("path"); path && !step.storage.urls.empty())
+      check_unsigned(*path, step.subject);
+    for (const std::string& option : step.storage.secret_options) {
+      const Setting& storage = *step.written.find("storage");
+      const Setting* entry = storage.find(option);
+      check(entry ? *entry : storage, true, step.subject);
+    }
+  }
+
   /// A URL may have been left in a comment.
   void check_lines(std::string_view text) {
     std::uint32_t number = 0;
@@ -44,6 +54,11 @@ class SecretFinder {
     bool uses_environment = false;
   };
   enum class Params : std::uint8_t { Filled, LeftOut };
+
+  void check_unsigned(const Setting& url, const std::string& subject) {
+    for (const auto& item : url.items) check_unsigned(item, subject);
+    if (has_signature(stored_part(url.text, Params::Filled).text)) refuse(url.place, subject);
+  }
 
   Stored stored_part(std::string_view text, Params params) const {
     Stored stored;
@@ -94,6 +109,7 @@ void check_no_secrets(const Job& job, const JobSpec& spec, const std::map<std::s
                       Problems& problems) {
   SecretFinder finder(job, params, problems);
   for_each_usage(spec, [&](const Usage& usage) {
+    finder.check_storage(usage);
     for (const auto& entry : usage.written.items) {
       const OptionInfo* option = usage.info.option(entry.key);
       if (option && !option->is(WEIR_OPTION_CODE))

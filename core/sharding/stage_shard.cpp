@@ -30,7 +30,7 @@ class Shard {
   void work() {
     if (notes_that_plan_is_committed()) return;
     inputs_.emplace(folder_, number_);
-    inputs_->check_unchanged(run_.spec);
+    inputs_->check_unchanged(run_);
     const bool is_there = file_facts(file_.path).has_value();
     if (is_there && is_sound()) {
       run_.session.log(Level::Note, fmt::format("shard {} is staged already", number_));
@@ -41,7 +41,7 @@ class Shard {
     } catch (const std::exception&) {
       // Another attempt may have won, and the commit have cleared this one's file or replaced its input.
       if (notes_that_plan_is_committed()) return;
-      inputs_->check_unchanged(run_.spec);
+      inputs_->check_unchanged(run_);
       throw;
     }
   }
@@ -52,7 +52,7 @@ class Shard {
     EventWriter out(file_, run_.session.secrets);
     run_.show_phase(Progress::Phase::Streaming);
     FirstFailure fatal = Stager(run_.session, run_.plan(), out).run();
-    inputs_->check_unchanged(run_.spec);
+    inputs_->check_unchanged(run_);
     const Summary summary{.stops_short = fatal.has_happened(), .steps = run_.plan().reports()};
     out.publish(summary.pack(), if_there);
     fatal.throw_if_any();

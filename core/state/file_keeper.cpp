@@ -35,7 +35,7 @@ class FileKeeper final : public Keeper {
     lock_.emplace(session_, path_, "");
     states_.reset();
     // Better to fail now than once the rows are committed.
-    FileWriter(OutputPath(session_.file_system, path_), {}).open();
+    FileWriter(OutputPath(session_.files(), path_), {}).open();
   }
 
   std::vector<std::string> names() override {
@@ -65,7 +65,7 @@ class FileKeeper final : public Keeper {
       remove_file();
       return;
     }
-    FileWriter file(OutputPath(session_.file_system, path_), {});
+    FileWriter file(OutputPath(session_.files(), path_), {});
     file.start_file();
     write_state_file(all, file);
     file.prepare();
@@ -75,15 +75,15 @@ class FileKeeper final : public Keeper {
  private:
   FiledStates& states() {
     if (states_) return *states_;
-    const auto facts = session_.file_system.facts(path_);
+    const auto facts = session_.files().facts(path_);
     if (!facts) return states_.emplace();
     if (!facts->is_regular) throw mistake("a state needs a regular file").in_file(path_);
-    return states_.emplace(read_state_file(*session_.file_system.open(path_)));
+    return states_.emplace(read_state_file(*session_.files().open(path_)));
   }
 
   void remove_file() {
     const OutputSettings settings;
-    const auto stage = session_.file_system.stage(path_, {}, settings);
+    const auto stage = session_.files().stage(path_, {}, settings);
     stage->remove(path_);
     stage->commit();
   }

@@ -42,7 +42,7 @@ class FilesMemory final : public Memory {
       : source_(source),
         session_(source.services.session),
         options_(std::move(options)),
-        roots_(session_.file_system, options_.patterns) {
+        roots_(source.services.files.file_system, options_.patterns) {
     if (options_.patterns.empty()) throw mistake("the list of paths is empty").in_option("path");
     identities_ = roots_.identities();
     if (!options_.move_to.empty()) archive_.emplace(source_.services, roots_, options_.move_to);
@@ -116,7 +116,7 @@ class FilesMemory final : public Memory {
  private:
   /// Leaves out the files in it, and forgets those that a run moved just before it was killed.
   void set_archive_apart(std::vector<MatchedFile>& files) {
-    archive_->check();
+    archive_->check(files);
     std::erase_if(files,
                   [&](const MatchedFile& file) { return archive_->contains(roots_.key_of(file.path)); });
     std::unordered_set<std::string> present;

@@ -26,10 +26,11 @@ void skip_used_numbers(Session& session, const JobSpec& job, bool is_count_lost)
   const auto is_used = [&](std::uint64_t run) {
     return std::ranges::any_of(job.steps, [&](const StepSpec& step) {
       if (!numbers_its_files(step)) return false;
-      const OutputPath path(session.file_system, with_run_number(step.options.find("path")->text, run));
-      if (partition_columns(step).empty()) return session.file_system.facts(path.name(1)).has_value();
+      FileSystem& files = session.files(step.storage);
+      const OutputPath path(files, with_run_number(step.options.find("path")->text, run));
+      if (partition_columns(step).empty()) return files.facts(path.name(1)).has_value();
       const std::string glob = glob_of_partitions(step, path.name(1));
-      return !match_files(session.file_system, {glob}, {}, {.allows_none = true}).files.empty();
+      return !match_files(files, {glob}, {}, {.allows_none = true}).files.empty();
     });
   };
   if (!is_count_lost && !is_used(session.run_number + 1)) return;
@@ -42,11 +43,18 @@ NumberedOutput numbered_output(const Node& destination) {
   return {path.file_system().identity(path.written()).value_or(""), writer.files(), writer.bytes()};
 }
 
-void cut_back(Session& session, const NumberedOutput& output) {
-  const OutputPath path(session.file_system, output.path);
+void cut_back(Session& session, const JobSpec& job, const NumberedOutput& output) {
+  const auto is_writer = [&](const StepSpec& step) {
+    if (!numbers_its_files(step)) return false;
+    const std::string& path = step.options.find("path")->text;
+    return output.path.starts_with(path.substr(0, path.find('{')));
+  };
+  const auto writer = std::ranges::find_if(job.steps, is_writer);
+  FileSystem& files = session.files(writer == job.steps.end() ? Storage() : writer->storage);
+  const OutputPath path(files, output.path);
   const WhileWaiting waiting = [&] { session.check_stop(); };
   if (!path.is_per_batch()) {
-    const auto facts = session.file_system.facts(output.path);
+    const auto facts = files.facts(output.path);
     if (!facts || facts->size <= output.bytes) return;
     const Descriptor file = Descriptor::append(output.path, waiting);
     file.truncate(output.bytes);
@@ -59,7 +67,7 @@ void cut_back(Session& session, const NumberedOutput& output) {
   std::erase_if(surplus, [&](const std::string& name) { return passed.contains(name); });
   if (surplus.empty()) return;
   const OutputSettings settings;
-  const auto stage = session.file_system.stage(path.name(1), path.batch_folder(), settings);
+  const auto stage = files.stage(path.name(1), path.batch_folder(), settings);
   for (const auto& name : surplus) stage->remove(name);
   stage->commit();
 }

@@ -19,6 +19,6 @@ void skip_used_numbers(Session& session, const JobSpec& job, bool is_count_lost)
 
 /// For a destination that has prepared.
 NumberedOutput numbered_output(const Node& destination);
-void cut_back(Session& session, const NumberedOutput& output);
+void cut_back(Session& session, const JobSpec& job, const NumberedOutput& output);
 
 }  // namespace weir::core

@@ -26,7 +26,7 @@ struct RouteRules {
   void check_file(const StepSpec& step) const {
     const Setting* mode = step.options.find("mode");
     const bool appends = mode && mode->text == "append";
-    if (appends || numbers_its_files(step) || session.file_system.is_stream(step.options.find("path")->text))
+    if (appends || numbers_its_files(step) || session.files(step.storage).is_stream(step.options.find("path")->text))
       return;
     const char* also = step.info.is(WEIR_APPENDS) ? R"(, or set "mode" to "append")" : "";
     throw mistake(premise() + ", so each run would replace this file with only the new rows")
@@ -84,7 +84,7 @@ void check_route(const Session& session, const JobSpec& job, const StepSpec& sou
     problems.all.push_back(problem_in(
         source, mistake("it remembers what it has read, and the job has no database to keep that in")
                     .with_hint(R"(add --state FILE, or "state": {"path": "FILE"} to the job)")));
-  } else if (!route.home && session.file_system.is_stream(job.state.path)) {
+  } else if (!route.home && session.files().is_stream(job.state.path)) {
     problems.add(mistake("a state needs a regular file").in_file(job.state.path), {});
   }
   if (route.side_reader) {

@@ -161,7 +161,7 @@ void States::resume_load() {
     }
     // Where the keeper can't lock, the run that writes these files may still be under way.
     if (!unfinished->outputs.empty()) state.store_alone(*keeper_of(state), {});
-    for (const auto& output : unfinished->outputs) cut_back(session_, output);
+    for (const auto& output : unfinished->outputs) cut_back(session_, job_, output);
   }
   if (resumes_) session_.log(Level::Note, "going on with the load that an earlier run left unfinished");
   if (resumes_ || job_.commit) session_.load = {load_.id, resumes_, std::move(begun)};

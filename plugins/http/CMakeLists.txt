@@ -1,6 +1,4 @@
-if(WIN32)
-  return()  # See docs/windows.md.
+if(NOT TARGET weir_http)
+  return()
 endif()
-
-find_package(CURL 7.85 REQUIRED)
-weir_bundled_plugin(http LINK weir_json weir_native CURL::libcurl)
+weir_bundled_plugin(http LINK weir_blocks weir_exact weir_hashing weir_http weir_json weir_records)

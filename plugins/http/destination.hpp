@@ -24,18 +24,17 @@ class HttpDestination final : public Destination {
   void end_batch(BadRows& bad) override;
   void abort() override;
   Foresight foresee() override;
-  TextList foreseen() override { return {"post to " + endpoint_.host}; }
+  TextList foreseen() override { return {"post to " + url_.host()}; }
 
  private:
   void send();
-  void wait(Seconds pause) const;
   Error refusal(const Reply& reply, std::int64_t attempts);
   std::string tally() const;
 
   Services services_;
   bool as_array_;
+  Url url_;
   Endpoint endpoint_;
-  std::int64_t retries_;
   JsonRows json_;
   std::optional<Client> client_;
 

@@ -5,7 +5,7 @@
 #include <weir/description.hpp>
 
 #include "json/layout.hpp"
-#include "json/record_reader.hpp"
+#include "records/record_reader.hpp"
 
 namespace weir::json {
 

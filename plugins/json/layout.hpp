@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blocks/blocks.hpp"
-#include "json/record_finder.hpp"
+#include "records/record_finder.hpp"
 
 namespace weir::json {
 

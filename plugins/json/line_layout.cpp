@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "json/layout.hpp"
-#include "json/structure.hpp"
+#include "records/structure.hpp"
 
 namespace weir::json {
 namespace {

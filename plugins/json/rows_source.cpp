@@ -4,7 +4,7 @@
 
 #include "blocks/split_that.hpp"
 #include "inference/type_options.hpp"
-#include "json/type_notes.hpp"
+#include "records/type_notes.hpp"
 
 namespace weir::json {
 namespace {

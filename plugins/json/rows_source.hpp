@@ -3,7 +3,7 @@
 
 #include <weir/description.hpp>
 
-#include "json/record_reader.hpp"
+#include "records/record_reader.hpp"
 
 namespace weir::json {
 

@@ -77,13 +77,7 @@ void ParquetDestination::open() {
 
 Chunk ParquetDestination::encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const {
   if (chunk.columns.empty() && chunk.rows > 0) throw failure("Parquet can't hold rows that have no columns");
-  Chunk encoded{chunk.rows, {}};
-  for (const auto& column : chunk.columns) {
-    add_weights(column, costs);
-    encoded.columns.push_back(compact(column));
-  }
-  for (const auto& [row, why] : state_->schemas.misfits(encoded)) bad.reject(row, why);
-  return encoded;
+  return state_->schemas.encode(chunk, costs, bad);
 }
 
 void ParquetDestination::write(const Chunk& piece, BadRows& /*bad*/) {

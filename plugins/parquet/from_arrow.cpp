@@ -38,13 +38,13 @@ Type scalar_type(const arrow::DataType& type) {
   if (id == Id::NA) return Type::untyped();
   if (id == Id::BOOL) return Kind::Bool;
   if (id == Id::UINT64) return Type::decimal(20, 0);
-  if (id == Id::DATE32) return Kind::Date;
+  if (id == Id::DATE32 || id == Id::DATE64) return Kind::Date;
   if (id == Id::TIMESTAMP) {
     return as<arrow::TimestampType>(type).timezone().empty() ? Kind::Timestamp : Kind::TimestampTz;
   }
   if (arrow::is_integer(id)) return Kind::Int;
   if (arrow::is_floating(id)) return Kind::Float;
-  if (arrow::is_decimal(id)) {
+  if (arrow::is_decimal(id) && as<arrow::DecimalType>(type).scale() >= 0) {
     return Type::decimal(as<arrow::DecimalType>(type).precision(), as<arrow::DecimalType>(type).scale());
   }
   if (arrow::is_string(id) || id == Id::STRING_VIEW) return Kind::Text;
@@ -52,24 +52,55 @@ Type scalar_type(const arrow::DataType& type) {
   throw std::runtime_error("it has a column of the unknown type " + type.ToString());
 }
 
-Type leaf_type(const SchemaField& leaf, const parquet::SchemaDescriptor& file) {
-  const auto& logical = *file.Column(leaf.column_index)->logical_type();
-  if (logical.is_interval()) return Type::native("interval");
-  if (logical.is_enum()) return Kind::Text;
-  Type type = scalar_type(*leaf.field->type());
-  if (const auto& metadata = leaf.field->metadata(); metadata && type.kind() == Kind::Text) {
+Type scalar_type(const arrow::Field& field) {
+  Type type = scalar_type(*field.type());
+  if (const auto& metadata = field.metadata(); metadata && type.kind() == Kind::Text) {
     if (const auto name = metadata->Get(WEIR_KEY_NATIVE_TYPE); name.ok()) return Type::native(*name);
   }
   return type;
 }
 
+const std::string& name_of(const arrow::Field& field) {
+  const std::string& name = field.name();
+  if (utf8_prefix(name) != name.size() || name.find('\0') != std::string::npos) {
+    throw std::runtime_error("the name " + quote(name) + " is not UTF-8, or holds a NUL");
+  }
+  return name;
+}
+
+/// Without a dictionary or an extension around it.
+const arrow::DataType& plain(const arrow::DataType& type) {
+  if (type.id() == Id::DICTIONARY) return plain(*as<arrow::DictionaryType>(type).value_type());
+  return type.id() == Id::EXTENSION ? plain(*as<arrow::ExtensionType>(type).storage_type()) : type;
+}
+
+Schema fields_of(const arrow::FieldVector& fields) {
+  Schema schema;
+  for (const auto& field : fields) {
+    const arrow::DataType& type = plain(*field->type());
+    if (type.id() == Id::STRUCT) {
+      schema.push_back({name_of(*field), Type::structure(fields_of(type.fields()))});
+    } else if (arrow::is_list_like(type.id()) || arrow::is_list_view(type.id())) {
+      schema.push_back({name_of(*field), Type::list(fields_of(type.fields()).at(0).type)});
+    } else {
+      schema.push_back({name_of(*field), scalar_type(*field)});
+    }
+  }
+  rename_repeats(schema);
+  return schema;
+}
+
+Type leaf_type(const SchemaField& leaf, const parquet::SchemaDescriptor& file) {
+  const auto& logical = *file.Column(leaf.column_index)->logical_type();
+  if (logical.is_interval()) return Type::native("interval");
+  if (logical.is_enum()) return Kind::Text;
+  return scalar_type(*leaf.field);
+}
+
 Schema fields_of(const std::vector<SchemaField>& fields, const parquet::SchemaDescriptor& file) {
   Schema schema;
   for (const auto& field : fields) {
-    const std::string& name = field.field->name();
-    if (utf8_prefix(name) != name.size() || name.find('\0') != std::string::npos) {
-      throw std::runtime_error("the name " + quote(name) + " is not UTF-8, or holds a NUL");
-    }
+    const std::string& name = name_of(*field.field);
     if (field.is_leaf()) {
       schema.push_back({name, leaf_type(field, file)});
       continue;
@@ -171,12 +202,23 @@ Objection append_decimal(Builder& out, const std::uint8_t* bytes, std::size_t wi
   return std::nullopt;
 }
 
-Objection append_millis(Builder& out, std::int64_t millis) {
+/// For a timestamp in seconds or milliseconds.
+Objection append_coarse_time(Builder& out, const arrow::TimestampArray& times, std::int64_t row) {
+  const bool is_seconds = as<arrow::TimestampType>(*times.type()).unit() == arrow::TimeUnit::SECOND;
   std::int64_t micros = 0;
-  if (__builtin_mul_overflow(millis, 1000, &micros)) {
-    return fmt::format("{} ms from 1970 is beyond the range of a timestamp", millis);
+  if (__builtin_mul_overflow(times.Value(row), is_seconds ? 1'000'000 : 1000, &micros)) {
+    return fmt::format("{} {} from 1970 is beyond the range of a timestamp", times.Value(row), is_seconds ? "s" : "ms");
   }
   out.append<Timestamp>(micros);
+  return std::nullopt;
+}
+
+Objection append_day(Builder& out, std::int64_t millis) {
+  constexpr std::int64_t millis_per_day = 86'400'000;
+  const std::int64_t days = millis / millis_per_day;
+  if (millis % millis_per_day != 0 || !std::in_range<std::int32_t>(days))
+    return fmt::format("{} ms from 1970 is not a date", millis);
+  out.append<Date>(static_cast<std::int32_t>(days));
   return std::nullopt;
 }
 
@@ -185,7 +227,8 @@ Objection append_value(Builder& out, const arrow::Array& array, std::int64_t row
   const Type& type = out.type();
   if (type.kind() == Kind::Decimal)
     return append_decimal(out, fixed_value(array, row), array.type()->byte_width());
-  if (!type.has_bytes()) return append_millis(out, as<arrow::TimestampArray>(array).Value(row));
+  if (array.type_id() == Id::DATE64) return append_day(out, as<arrow::Date64Array>(array).Value(row));
+  if (!type.has_bytes()) return append_coarse_time(out, as<arrow::TimestampArray>(array), row);
   if (type.native_name().empty() || !arrow::is_fixed_width(array.type_id())) {
     return append_bytes(out, bytes_at(array, row));
   }
@@ -251,7 +294,10 @@ Column from_list(const arrow::Array& array, const Type& type, Manner manner, std
   const auto row_of = [&](std::size_t i) {
     return std::ranges::upper_bound(ends, to_offset(i)) - ends.begin();
   };
-  const auto values = arrow::MakeArray(array.data()->child_data.front());
+  // The rows may be a small slice of a large batch.
+  const auto [least, greatest] = indices.empty() ? std::ranges::minmax_result<std::uint32_t>() : std::ranges::minmax(indices);
+  const auto values = arrow::MakeArray(array.data()->child_data.front())->Slice(least, indices.empty() ? 0 : greatest - least + 1);
+  for (std::uint32_t& index : indices) index -= least;
   Column elements = gather(*values, indices, type.element(), manner.of_part(0), misfits, row_of);
   return {type, ends.size(), validity_of(array), std::move(offsets), {}, {std::move(elements)}};
 }
@@ -330,6 +376,8 @@ Schema schema_of(const parquet::arrow::SchemaManifest& manifest) {
   return fields_of(manifest.schema_fields, *manifest.descr);
 }
 
+Schema schema_of(const arrow::Schema& schema) { return fields_of(schema.fields()); }
+
 Column from_arrow(const arrow::Array& array, const Type& type, Manner manner, std::vector<Misfit>& misfits) {
   if (array.null_count() == array.length()) return Column::nulls(type, array.length());
   if (type.is_untyped())
@@ -341,7 +389,7 @@ Column from_arrow(const arrow::Array& array, const Type& type, Manner manner, st
     return from_dictionary(as<arrow::DictionaryArray>(array), type, manner, misfits);
   if (type.kind() == Kind::Struct) return from_struct(as<arrow::StructArray>(array), type, manner, misfits);
   if (type.kind() == Kind::List) return from_list(array, type, manner, misfits);
-  if (array.type_id() == Id::DATE32 && type.kind() == Kind::Timestamp) {
+  if ((array.type_id() == Id::DATE32 || array.type_id() == Id::DATE64) && type.kind() == Kind::Timestamp) {
     return convert(from_arrow(array, Kind::Date, manner, misfits), type, misfits);
   }
   std::vector<Misfit> unused;

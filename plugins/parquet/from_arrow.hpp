@@ -13,6 +13,7 @@ namespace weir::pq {
 
 /// A file's columns. A name that repeats, among them or in a struct, becomes `name_2`.
 Schema schema_of(const parquet::arrow::SchemaManifest& manifest);
+Schema schema_of(const arrow::Schema& schema);
 
 /// How a column of a file, or a part of one, is read.
 struct Manner {

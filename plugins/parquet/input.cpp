@@ -167,6 +167,28 @@ std::unique_ptr<parquet::arrow::FileReader> InputParquet::reader(std::size_t lea
       arrow::system_memory_pool(), parquet::ParquetFileReader::Open(stream_, pages, metadata_), arrays));
 }
 
+void InputParquet::expect(int row_group, std::span<const int> leaves) const {
+  guard([&] {
+    const auto group = metadata_->RowGroup(row_group);
+    // Neighbours go in one request.
+    std::int64_t begin = 0;
+    std::int64_t size = 0;
+    for (const int leaf : leaves) {
+      const auto column = group->ColumnChunk(leaf);
+      const bool starts_with_dictionary = column->has_dictionary_page() && column->dictionary_page_offset() > 0;
+      const std::int64_t start = starts_with_dictionary ? column->dictionary_page_offset() : column->data_page_offset();
+      if (start < 0 || start > stream_->length()) continue;
+      if (start != begin + size) {
+        stream_->expect(begin, size);
+        begin = start;
+        size = 0;
+      }
+      size += std::clamp<std::int64_t>(column->total_compressed_size(), 0, stream_->length());
+    }
+    stream_->expect(begin, size);
+  });
+}
+
 InputParquet::Int96Range InputParquet::scan_int96(Services services) const {
   Int96Range range;
   guard([&] {
@@ -175,6 +197,7 @@ InputParquet::Int96Range InputParquet::scan_int96(Services services) const {
       const auto file = reader(1);
       for (int group = 0; group < row_groups(); ++group) {
         services.stop_if_cancelled();
+        expect(group, std::array{leaf});
         const auto column = file->parquet_reader()->RowGroup(group)->Column(leaf);
         scan_column(static_cast<parquet::Int96Reader&>(*column), range);
       }
@@ -185,20 +208,7 @@ InputParquet::Int96Range InputParquet::scan_int96(Services services) const {
 
 void InputParquet::explain() const {
   stream_->failure().rethrow_if_any();
-  try {
-    throw;
-  } catch (Error& error) {
-    if (error.file.empty()) error.file = path_;
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw failure("out of memory, as a damaged Parquet file can cause").in_file(path_);
-  } catch (const std::exception& error) {
-    std::string_view why = error.what();
-    why = why.substr(0, why.find('\n'));
-    throw failure("this can't be read as Parquet: " + std::string(why.substr(0, utf8_prefix(why))))
-        .in_file(path_)
-        .with_hint("the file may be damaged, truncated, or of another format");
-  }
+  explain_damage("Parquet", path_);
 }
 
 }  // namespace weir::pq

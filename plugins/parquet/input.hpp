@@ -27,6 +27,12 @@ class InputParquet {
   /// The same, but untyped wherever the footer shows that there are only nulls.
   Schema valued_schema() const;
   const OldCalendar& calendar() const { return calendar_; }
+  const parquet::FileMetaData& metadata() const { return *metadata_; }
+  const parquet::arrow::SchemaManifest& manifest() const { return outline_->manifest(); }
+
+  /// Says that these columns of a row group will soon be read.
+  void expect(int row_group, std::span<const int> leaves) const;
+
   int row_groups() const;
   std::int64_t rows_in(int row_group) const;
 

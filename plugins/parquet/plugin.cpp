@@ -2,5 +2,7 @@
 
 #include "parquet/destination.hpp"
 #include "parquet/source.hpp"
+#include "parquet/ipc_source.hpp"
+#include "parquet/ipc_destination.hpp"
 
-WEIR_PLUGIN("parquet", WEIR_VERSION, weir::pq::ParquetSource, weir::pq::ParquetDestination)
+WEIR_PLUGIN("parquet", WEIR_VERSION, weir::pq::ParquetSource, weir::pq::ParquetDestination, weir::pq::ArrowSource, weir::pq::ArrowDestination)

@@ -12,14 +12,13 @@
 #include "parquet/schema_merge.hpp"
 #include "parquet/status.hpp"
 #include "text/value_text.hpp"
+#include "parquet/records.hpp"
+#include "blocks/split_that.hpp"
 
 namespace weir::pq {
 namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
-
-/// The first fault of each bad row of a chunk.
-using BadRecords = std::map<std::uint32_t, Error>;
 
 class RowGroupSplit : public Split {
  public:
@@ -56,7 +55,8 @@ class RowGroupSplit : public Split {
       BadRecords bad;
       const Chunk chunk = convert_batch(batch.get(), rows, bad);
       bare_strings_.see(chunk);
-      if (out) emit(chunk, bad, *out);
+      if (out) emit_records({schema_, file_->input.path(), next_record_}, chunk, bad, *out);
+      next_record_ += rows;
       left -= rows;
       rows = std::clamp<std::size_t>(rows * chunk_bytes / (weight(chunk) + 1), 1,
                                      std::min(rows * 16, chunk_rows_));
@@ -73,8 +73,7 @@ class RowGroupSplit : public Split {
   }
 
   Chunk convert_batch(const arrow::RecordBatch* batch, std::size_t rows, BadRecords& bad) const {
-    Chunk chunk{rows, {}};
-    for (const auto& field : schema_) chunk.columns.push_back(Column::nulls(field.type, rows));
+    Chunk chunk = null_chunk(schema_, rows);
     int next = 0;
     for (std::size_t i = 0; i < file_->targets.size(); ++i) {
       const Need& need = file_->selection.needs[i];
@@ -86,37 +85,9 @@ class RowGroupSplit : public Split {
       ++next;
       chunk.columns[file_->targets[i]] =
           type == merged.type ? std::move(column) : convert(column, merged.type, misfits);
-      if (need.use != Use::Used) continue;
-      for (auto& misfit : misfits)
-        bad.try_emplace(misfit.row, bad_row(std::move(misfit.why)).in_column(merged.name));
+      if (need.use == Use::Used) blame(misfits, merged.name, bad);
     }
     return chunk;
-  }
-
-  void emit(const Chunk& chunk, BadRecords& bad, SourceOutput& out) {
-    const std::string& path = file_->input.path();
-    const std::uint64_t first = next_record_;
-    next_record_ += chunk.rows;
-    std::vector<std::uint64_t> records(chunk.rows);
-    std::iota(records.begin(), records.end(), first);
-    if (bad.empty()) {
-      out.emit(chunk, path, Unit::Record, records);
-      return;
-    }
-
-    std::vector<std::uint32_t> good;
-    for (std::uint32_t row = 0; row < chunk.rows; ++row) {
-      if (const auto found = bad.find(row); found != bad.end()) {
-        Buffer text;
-        write_json_row(text, schema_, chunk, row);
-        out.reject(good.size(), Unit::Record, std::move(found->second).in_file(path, first + row),
-                   text.view());
-      } else {
-        records[good.size()] = first + row;
-        good.push_back(row);
-      }
-    }
-    out.emit(take(chunk, good), path, Unit::Record, std::span(records).first(good.size()));
   }
 
   std::shared_ptr<const OpenFile> file_;
@@ -147,6 +118,18 @@ OpenFile::OpenFile(InputParquet file, const Schema& merged, const Needs& needs) 
 std::unique_ptr<Split> row_group_split(std::shared_ptr<const OpenFile> file, Reading& reading, int row_group,
                                        std::uint64_t first_record) {
   return std::make_unique<RowGroupSplit>(std::move(file), reading, row_group, first_record);
+}
+
+std::unique_ptr<Split> null_split(std::shared_ptr<const OpenFile> file, const Reading& reading, int row_group,
+                                  std::uint64_t first_record) {
+  return split_that([file = std::move(file), &reading, row_group, first_record](SourceOutput& out) {
+    const std::int64_t rows = file->input.rows_in(row_group);
+    BadRecords none;
+    for (std::size_t done = 0; std::cmp_less(done, rows); done += reading.chunk_rows) {
+      const Chunk nulls = null_chunk(reading.schema, std::min(reading.chunk_rows, rows - done));
+      emit_records({reading.schema, file->input.path(), first_record + done}, nulls, none, out);
+    }
+  });
 }
 
 void sample_rows(std::shared_ptr<const OpenFile> file, Reading& reading) {

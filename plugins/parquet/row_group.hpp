@@ -30,6 +30,10 @@ struct Reading {
 std::unique_ptr<Split> row_group_split(std::shared_ptr<const OpenFile> file, Reading& reading, int row_group,
                                        std::uint64_t first_record);
 
+/// Gives a row of nulls for each of the group's, and reads none.
+std::unique_ptr<Split> null_split(std::shared_ptr<const OpenFile> file, const Reading& reading, int row_group,
+                                  std::uint64_t first_record);
+
 /// Shows the file's first rows to `reading.bare_strings`.
 void sample_rows(std::shared_ptr<const OpenFile> file, Reading& reading);
 

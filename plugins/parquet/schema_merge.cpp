@@ -6,7 +6,6 @@
 #include <set>
 
 #include "convert/convert.hpp"
-#include "parquet/input.hpp"
 
 namespace weir::pq {
 namespace {
@@ -160,8 +159,7 @@ Type declared_type(const SightedField& column, const Type& declared) {
 
 }  // namespace
 
-void SchemaMerge::add(const InputParquet& file) {
-  File next{file.path(), Type::structure(file.schema()), Type::structure(file.valued_schema())};
+void SchemaMerge::add(File next) {
   const bool is_repeat = !files_.empty() && is_identical(files_.back().type, next.type) &&
                          is_identical(files_.back().valued, next.valued);
   if (!is_repeat) files_.push_back(std::move(next));

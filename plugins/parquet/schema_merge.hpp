@@ -5,22 +5,20 @@
 
 namespace weir::pq {
 
-class InputParquet;
-
 class SchemaMerge {
  public:
-  void add(const InputParquet& file);
-
-  /// Names are one in any letter case, unless some file has both. Each column has its declared type, or else
-  /// one that holds those of all files as far as any can. Throws where there is none.
-  Schema merged(const TypeOptions& types) const;
-
   /// A file's columns, as a struct.
   struct File {
     std::string path;
     Type type;
     Type valued;  // See InputParquet::valued_schema().
   };
+
+  void add(File next);
+
+  /// Names are one in any letter case, unless some file has both. Each column has its declared type, or else
+  /// one that holds those of all files as far as any can. Throws where there is none.
+  Schema merged(const TypeOptions& types) const;
 
  private:
   std::vector<File> files_;  // Without those that are like the one before.

@@ -3,6 +3,7 @@
 #include "bytes/packed.hpp"
 #include "parquet/row_group.hpp"
 #include "parquet/schema_merge.hpp"
+#include "parquet/statistics.hpp"
 
 namespace weir::pq {
 namespace {
@@ -106,7 +107,8 @@ void ParquetSource::resume(const Share& share) {
 
 std::shared_ptr<InputStream> ParquetSource::open(std::size_t file) {
   if (kept_[file]) return kept_[file];
-  auto stream = std::make_shared<InputStream>(services_, files_[file].path);
+  auto stream = std::make_shared<InputStream>(open_seekable(services_, files_[file].path));
+  stream->expect(0, 0);  // So that only the footer and the needed columns are fetched.
   if (!files_[file].length) kept_[file] = stream;
   return stream;
 }
@@ -131,7 +133,7 @@ Schema ParquetSource::merge_schemas(const TypeOptions& types) {
       throw failure("the INT96 timestamps have both nanoseconds and years outside 1677 to 2262")
           .in_file(file.path());
     }
-    merge.add(file);
+    merge.add({file.path(), Type::structure(file.schema()), Type::structure(file.valued_schema())});
   }
   return merge.merged(types);
 }
@@ -152,6 +154,7 @@ bool ParquetSource::open_next_file() {
     InputParquet input(std::move(stream), files_[file].path, unit_of(int96_as_nanos_));
     current_ = std::make_shared<OpenFile>(std::move(input), reading_->schema, needs_);
     next_group_ = groups_to_skip_;
+    groups_expected_ = next_group_;
     groups_to_skip_ = 0;
     next_record_ = 1;
     for (int group = 0; group < next_group_; ++group) next_record_ += current_->input.rows_in(group);
@@ -160,13 +163,27 @@ bool ParquetSource::open_next_file() {
   return false;
 }
 
+bool ParquetSource::is_wanted(int row_group) const { return !bounds_ || !is_outside(*current_, row_group, *bounds_); }
+
+/// Tells the host of this row group's columns, and of those of the next few.
+void ParquetSource::fetch_ahead() {
+  constexpr std::size_t groups_ahead = 4;
+  const auto count = static_cast<int>(std::min(groups_ahead, groups_left_)) + 1;
+  const int end = std::min(next_group_ + count, current_->input.row_groups());
+  for (; groups_expected_ < end; ++groups_expected_) {
+    if (is_wanted(groups_expected_)) current_->input.expect(groups_expected_, current_->selection.leaves);
+  }
+}
+
 std::unique_ptr<Split> ParquetSource::next_split() {
   if (groups_left_ == 0) return nullptr;
   --groups_left_;
   while (!current_ || next_group_ == current_->input.row_groups()) {
     if (!open_next_file()) return nullptr;
   }
-  auto split = row_group_split(current_, *reading_, next_group_, next_record_);
+  fetch_ahead();
+  auto split = is_wanted(next_group_) ? row_group_split(current_, *reading_, next_group_, next_record_)
+                                      : null_split(current_, *reading_, next_group_, next_record_);
   next_record_ += current_->input.rows_in(next_group_);
   ++next_group_;
   return split;

@@ -21,6 +21,7 @@ class ParquetSource : public Source {
   ParquetSource(const Options& options, SourceSetup& setup);
   ~ParquetSource() override;
 
+  void narrow_to(Chunk bounds) { bounds_ = std::move(bounds); }
   void start(const Needs& needs) override;
   std::unique_ptr<Split> next_split() override;
 
@@ -33,6 +34,8 @@ class ParquetSource : public Source {
   void add_parts(const PlanOutput& plan);
   void resume(const Share& share);
   bool open_next_file();
+  bool is_wanted(int row_group) const;
+  void fetch_ahead();
 
   Services services_;
   std::vector<InputFile> files_;
@@ -42,10 +45,12 @@ class ParquetSource : public Source {
   Notes notes_;
   std::unique_ptr<Reading> reading_;
   Needs needs_;
+  std::optional<Chunk> bounds_;
 
   std::size_t next_file_ = 0;
   std::shared_ptr<const OpenFile> current_;
   int next_group_ = 0;
+  int groups_expected_ = 0;
   std::uint64_t next_record_ = 1;
   // In a shard: the row groups before its own in its first file, and how many are its own.
   int groups_to_skip_ = 0;

@@ -7,22 +7,6 @@
 
 namespace weir::pq {
 
-InputStream::InputStream(Services services, const std::string& path) : file_(services.open(path)) {
-  if (file_.can_seek()) {
-    length_ = static_cast<std::int64_t>(file_.length());
-    return;
-  }
-  File copy = services.scratch();
-  Buffer block(std::size_t{1} << 20);
-  for (File::Read got{}; !got.ended;) {
-    services.stop_if_cancelled();
-    got = file_.read(block.data(), block.size());
-    copy.write({block.data(), got.count});
-    length_ += static_cast<std::int64_t>(got.count);
-  }
-  file_ = std::move(copy);
-}
-
 // A damaged file may ask for anything.
 std::int64_t InputStream::available(std::int64_t position, std::int64_t count) const {
   return position < 0 || position > length_ ? 0 : std::clamp<std::int64_t>(count, 0, length_ - position);

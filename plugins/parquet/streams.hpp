@@ -7,6 +7,7 @@
 #include <exception>
 #include <mutex>
 #include <weir/services.hpp>
+#include "blocks/seekable.hpp"
 
 namespace weir::pq {
 
@@ -35,10 +36,13 @@ class HostFailure {
   std::exception_ptr thrown_;
 };
 
-/// An input that several threads may read at once. One that can't seek is first copied to a scratch file.
+/// An input that several threads may read at once.
 class InputStream : public arrow::io::RandomAccessFile {
  public:
-  InputStream(Services services, const std::string& path);
+  explicit InputStream(weir::Seekable input) : file_(std::move(input.file)), length_(static_cast<std::int64_t>(input.length)) {}
+
+  /// See File::expect().
+  void expect(std::int64_t position, std::int64_t count) const { file_.expect(position, available(position, count)); }
 
   std::int64_t length() const { return length_; }
   HostFailure& failure() { return failure_; }

@@ -94,6 +94,16 @@ bool has_nested_nulls(const Column& column) {
 
 }  // namespace
 
+Chunk ArrowSchemas::encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const {
+  Chunk encoded{chunk.rows, {}};
+  for (const auto& column : chunk.columns) {
+    add_weights(column, costs);
+    encoded.columns.push_back(compact(column));
+  }
+  for (const auto& [row, why] : misfits(encoded)) bad.reject(row, why);
+  return encoded;
+}
+
 ArrowSchemas::ArrowSchemas(const Schema& schema)
     : plain_(arrow_schema(schema, Natives::AsText)), stored_(arrow_schema(schema, Natives::Restored)) {
   for (int i = 0; i < stored_->num_fields(); ++i) {

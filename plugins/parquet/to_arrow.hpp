@@ -4,6 +4,7 @@
 #include <arrow/type_fwd.h>
 
 #include <weir/column.hpp>
+#include <weir/destination.hpp>
 
 namespace weir::pq {
 
@@ -14,6 +15,9 @@ class ArrowSchemas {
 
   /// The file's schema. Text that spells one of the native types has that type again.
   const std::shared_ptr<arrow::Schema>& stored() const { return stored_; }
+
+  /// What Destination::encode() should give.
+  Chunk encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const;
 
   /// Why a row can't be written, for each that can't, in order.
   std::vector<std::pair<std::size_t, Error>> misfits(const Chunk& chunk) const;

@@ -2,6 +2,7 @@
 
 #include "chunks/needed.hpp"
 #include "text/value_text.hpp"
+#include "expressions/bounds.hpp"
 
 namespace weir::rows {
 namespace {
@@ -34,6 +35,7 @@ void Filter::check(const Options& options, Services services) {
 
 Filter::Filter(const Options& options, Setup& setup)
     : where_(for_option("where", [&] { return condition(options.get<std::string>("where"), setup); })),
+      bounds_(expressions::bounds_of(where_, scope_of(setup.input_schema(), setup.services()))),
       wanted_(needs_of(setup.input_schema(), Use::Used)) {}
 
 void Filter::needs(std::span<const Needs> outputs, Needs& input) {
@@ -63,6 +65,7 @@ Description Validate::describe() {
 Validate::Validate(const Options& options, Setup& setup)
     : Filter(options, setup), message_(options.find<std::string>("message")) {
   constexpr std::size_t max_shown = 5;
+  bounds_.reset();  // It drops no row.
   const Schema& schema = setup.input_schema();
   Needs read = needs_of(schema, Use::None);
   where_.raise(read, Use::Used);

@@ -16,10 +16,13 @@ class Filter : public ExpressionStep {
     return column;
   }
 
+  std::optional<Chunk> input_bounds() const { return bounds_; }
+
  protected:
   Verdicts judge(const Chunk& chunk) override;
 
   Expression where_;
+  std::optional<Chunk> bounds_;
 
  private:
   Needs wanted_;

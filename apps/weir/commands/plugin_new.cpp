@@ -26,7 +26,7 @@ std::string checked_name(const std::string& name) {
 }
 
 std::string checked_kind(const std::optional<std::string>& kind) {
-  if (!kind) throw mistake("--kind is missing").with_hint("it is one of source, transform, destination");
+  if (!kind) throw mistake("--kind is missing").with_hint("it is one of source, transform, destination, file_system");
   return *kind;
 }
 
@@ -80,9 +80,10 @@ int make_project(const Arguments& arguments) {
                   "  cmake -S {1} -B {1}/build -DCMAKE_PREFIX_PATH={2}\n"
                   "  cmake --build {1}/build\n"
                   "  ctest --test-dir {1}/build --output-on-failure\n"
-                  "  weir plugin verify {1}/build/{1}{3}\n"
+                  "  weir plugin verify {1}/build/{1}{3}{4}\n"
                   "  weir plugins {1} --plugin-dir {1}/build\n",
-                  kind, name, shell_word(prefix.string()), WEIR_PLUGIN_EXTENSION));
+                  kind, name, shell_word(prefix.string()), WEIR_PLUGIN_EXTENSION,
+ kind == "file_system" ? fmt::format(" --at {}://books -o root=$PWD/{}/build/store", name, name) : ""));
   return 0;
 }
 
@@ -94,7 +95,7 @@ Command plugin_new_command() {
       {"NAME"},
       "Starts a plugin of your own.\nMakes the folder NAME: a CMake project for one library and component of "
       "that name, with its tests.",
-      {{"kind", "source|transform|destination", "What the component is. Required."}},
+      {{"kind", "source|transform|destination|file_system", "What the component is. Required."}},
       {"weir plugin new acme --kind transform"},
       make_project};
 }

@@ -50,6 +50,10 @@ int verify(const Arguments& arguments) {
   std::vector<std::string> request{fs::absolute(library).lexically_normal().string(),
                                    arguments.text("only").value_or("")};
   request.insert(request.end(), sample.begin(), sample.end());
+  const std::string place = arguments.text("at").value_or("");
+  const bool is_archive = !place.empty() && place.find("://") == std::string::npos;
+  if (is_archive) require_regular_file(place);
+  request.push_back(is_archive ? fs::absolute(place).string() : place);
   request.insert(request.end(),
                  {arguments.has("allow-effects") ? "1" : "0", std::to_string(timeout), "", "0"});
   for (const auto& [key, value] : options) request.insert(request.end(), {key, value});
@@ -69,6 +73,7 @@ Command plugin_verify_command() {
            {"option", "KEY=VALUE", "Sets an option of each component that has it, in place of its example's.",
             'o', true},
            {"sample", "FILE", "Gives this file to the sources, and its rows to the other components."},
+           {"at", "URL", "Tries a file system here: a folder to read and write in, a file, or an archive."},
            {"only", "NAME", "Checks only the components of this name."},
            {"timeout", "SECONDS", "Takes a check that lasts longer for a hang. The default is 30."}},
           {"weir plugin verify build/acme.so", "weir plugin verify acme.so --sample orders.acme",

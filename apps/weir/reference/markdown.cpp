@@ -44,6 +44,10 @@ std::string heading(std::string_view title, std::string_view page) {
 std::string example_of(const ComponentInfo& info) {
   const std::optional<Setting> options = Setting::parse(info.example);
   if (!options) return "";  // `weir plugin verify` says what is wrong with it.
+  if (info.role == Role::FileSystem) {
+    if (info.schemes.empty()) return "";
+    return "\n```json\n" + spaced_json(Setting::map({{"storage", *options}})) + "\n```\n";
+  }
   Setting step = Setting::map({{name_of(info.role), info.name}});
   for (const auto& option : options->items) step.items.push_back(option);
   return "\n```json\n" + spaced_json(step) + "\n```\n";
@@ -71,6 +75,7 @@ std::string components_page(const Host& host) {
   std::string sections;
   for (const auto& [role, components] : kinds) {
     std::string title = name_of(role) + "s";
+    std::ranges::replace(title, '_', ' ');
     title[0] = static_cast<char>(std::toupper(title[0]));
     sections += "\n## " + title + "\n";
     std::vector<std::string> links;

@@ -15,6 +15,7 @@ enum class Role : std::uint8_t {
   Transform = WEIR_TRANSFORM,
   Destination = WEIR_DESTINATION,
   Action = WEIR_ACTION,
+  FileSystem = WEIR_FILE_SYSTEM,
 };
 
 /// As a job spells it: "source".
@@ -22,7 +23,8 @@ WEIR_CORE_API std::string name_of(Role role);
 
 struct OptionInfo {
   std::string name;
-  std::string type;  // As in weir_option; the host also has "paths", a list that no comma splits.
+  /// As in weir_option. The host also has "paths", a list that no comma splits, and "object".
+  std::string type;
   std::string help;
   std::uint32_t flags = 0;  // WEIR_OPTION_REQUIRED and its like.
   std::optional<std::string> default_value;

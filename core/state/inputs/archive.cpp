@@ -18,8 +18,15 @@ Archive::Archive(const StepServices& services, const Roots& roots, std::string f
   }
 }
 
-void Archive::check() const {
-  const auto facts = services_.session.file_system.facts(folder_);
+void Archive::check(const std::vector<MatchedFile>& files) const {
+  for (const MatchedFile& file : files) {
+    if (services_.files.file_system.can_move(file.path, folder_)) continue;
+    throw mistake(fmt::format("it can't be moved to {}", quote(folder_)))
+        .in_file(file.path)
+        .in_option("move_to")
+        .with_hint(R"(a file moves only within a file system that can move files; "incremental" alone leaves it)");
+  }
+  const auto facts = services_.files.file_system.facts(folder_);
   if (facts && !facts->is_folder) throw failure(R"(it is no folder, as "move_to" needs)").in_file(folder_);
 }
 
@@ -35,14 +42,17 @@ bool Archive::has_received(std::string_view key, const FileEntry& entry) const {
   const auto way = roots_.way_to(key);
   if (!way || entry.read != FileEntry::Read::All) return false;
   for (std::uint64_t number = 1;; ++number) {
-    const auto there = services_.session.file_system.facts(place_for(*way, number));
+    const auto there = services_.files.file_system.facts(place_for(*way, number));
     if (!there) return false;
-    if (there->size == entry.size && there->modified == entry.modified) return true;
+    // An object store moves by copying, which gives a new time but keeps the version.
+    const bool is_same = services_.files.file_system.is_local(folder_) ? there->modified == entry.modified : there->touched == entry.touched;
+    if (there->size == entry.size && is_same) return true;
   }
 }
 
 bool Archive::take(const std::string& path, std::string_view key, const FileEntry& entry) {
-  FileSystem& files = services_.session.file_system;
+  FileSystem& files = services_.files.file_system;
+  files.look_again({path});
   const auto now = files.facts(path);
   if (!now || !entry.has_facts_of({path, now->size, now->modified, now->touched})) return false;
 
@@ -68,7 +78,7 @@ bool Archive::take(const std::string& path, std::string_view key, const FileEntr
 
 void Archive::settle() {
   for (const fs::path& folder : std::exchange(changed_folders_, {}))
-    services_.session.file_system.settle(folder);
+    services_.files.file_system.settle(folder);
 }
 
 }  // namespace weir::core

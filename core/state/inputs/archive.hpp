@@ -16,7 +16,7 @@ class Archive {
   Archive(const StepServices& services, const Roots& roots, std::string folder);
 
   /// Throws a failure if something else has the folder's name.
-  void check() const;
+  void check(const std::vector<MatchedFile>& files) const;
 
   /// Whether a file that the source's paths match is one of those in here.
   bool contains(std::string_view key) const { return lies_in_a_root_ && key.starts_with(key_); }

@@ -14,12 +14,11 @@ Input::Input(StepServices& services, MatchedFile listed)
 
 bool Input::is_plain() const {
   const auto& encoding = services_->files.input.encoding;
-  const bool is_compressed = without_compression_extension(listed_.path) != listed_.path;
-  return !is_compressed && (!encoding || names_utf8(*encoding));
+  return !is_compressed(listed_.path) && (!encoding || names_utf8(*encoding));
 }
 
 std::unique_ptr<ReadableFile> Input::open() const {
-  return open_listed(services_->session.file_system, listed_, sight_);
+  return open_listed(services_->files.file_system, listed_, sight_);
 }
 
 std::uint64_t Input::size() const {
@@ -70,7 +69,7 @@ std::optional<std::string> Input::change_since(const FileEntry& old) const {
 }
 
 bool Input::has_grown() const {
-  const auto now = services_->session.file_system.facts(listed_.path);
+  const auto now = services_->files.file_system.facts(listed_.path);
   return now && now->size > listed_.size;
 }
 
@@ -99,7 +98,7 @@ bool Input::line_goes_on_after(std::uint64_t bytes) const {
 }
 
 bool Input::has_open_line_gone_on() const {
-  const auto now = services_->session.file_system.facts(listed_.path);
+  const auto now = services_->files.file_system.facts(listed_.path);
   if (!now || now->size <= size() || now->identity != sight_->facts().identity) return false;
   return Input(*services_, {listed_.path, now->size, now->modified}).line_goes_on_after(size());
 }

@@ -22,6 +22,7 @@ Intake::Intake(Node& source, std::vector<Input> inputs, std::vector<FilePosition
   }
   for (const FilePosition& start : starts) reading.first_wanted_lines.push_back(start.line);
   source.services.files.inputs.adopt(std::move(sights));
+  source.services.files.expect(reading.files);
   reading.tally.list(reading.files);
   reading.tally.follow(std::move(starts));
   reading.sieve = &sieve_;

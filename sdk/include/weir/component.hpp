@@ -21,6 +21,8 @@ auto table_for() {
     return std::type_identity<TransformTable>();
   } else if constexpr (std::is_base_of_v<Transaction, T>) {
     return std::type_identity<DestinationTable>();
+  } else if constexpr (requires { typename T::template OwnTable<T>; }) {
+    return std::type_identity<typename T::template OwnTable<T>>();  // A kind with a header of its own.
   } else {
     static_assert(std::is_base_of_v<Action, T>, "a component derives from one of the SDK's base classes");
     return std::type_identity<ActionTable>();

@@ -49,6 +49,7 @@ class Description {
   Description& by_column() { return add_flag(options_.back().flags, WEIR_OPTION_BY_COLUMN); }
   Description& qualified() { return add_flag(options_.back().flags, WEIR_OPTION_QUALIFIED); }
   Description& is_key() { return add_flag(options_.back().flags, WEIR_OPTION_KEY); }
+  Description& names_table() { return add_flag(options_.back().flags, WEIR_OPTION_TABLE); }
   Description& choices(TextList words) { return set(options_.back().choices, std::move(words)); }
 
   /// A JSON object of options.
@@ -65,6 +66,7 @@ class Description {
   Description& writes_text() { return add_flag(flags_, WEIR_TEXT); }
   Description& appends() { return add_flag(flags_, WEIR_APPENDS); }
   Description& lists_tables() { return add_flag(flags_, WEIR_TABLES); }
+  Description& shares_file() { return add_flag(flags_, WEIR_SHARES_FILE); }
   Description& no_repeats() { return add_flag(flags_, WEIR_NO_REPEATS); }
 
   // For `weir plan`; see abi/shards.h. A stateless transform and a file destination need neither.

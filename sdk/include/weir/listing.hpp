@@ -41,6 +41,13 @@ class TableChoice {
     detail::call(choice_->omit, choice_, name.c_str(), option, rereads ? 1U : 0U);
   }
 
+  /// For a source that uses_files() too.
+  TextList paths() const {
+    TextList all;
+    for (const char* const* path = choice_->paths; *path; ++path) all.emplace_back(*path);
+    return all;
+  }
+
  private:
   const weir_table_choice* choice_;
 };

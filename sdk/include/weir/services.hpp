@@ -31,6 +31,11 @@ class File {
     detail::call(handle_->read_at, handle_.get(), offset, bytes, count);
   }
 
+  /// Says that read_at() will soon be asked for these bytes; see weir_file.
+  WEIR_APART void expect(std::uint64_t offset, std::uint64_t count) const {
+    if (const auto hint = detail::sized_copy(*handle_).expect) hint(handle_.get(), offset, count);
+  }
+
   WEIR_APART void write(std::string_view bytes) {
     detail::call(handle_->write, handle_.get(), bytes.data(), bytes.size());
   }

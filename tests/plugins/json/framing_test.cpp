@@ -4,7 +4,7 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "json/structure.hpp"
+#include "records/structure.hpp"
 #include "support/every_target.hpp"
 
 namespace weir::test {

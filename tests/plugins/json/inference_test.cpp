@@ -2,7 +2,7 @@
 #include <random>
 
 #include "framing.hpp"
-#include "json/survey.hpp"
+#include "records/survey.hpp"
 
 namespace weir::test {
 namespace {

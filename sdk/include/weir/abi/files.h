@@ -30,6 +30,11 @@ struct weir_file {
 
   /* Frees the handle. Call it once, before `destroy` returns. What was written stays with the host. */
   void (*close)(weir_file* self);
+
+  /* Since 1.1. Says that `read_at` will soon be asked for these bytes. From the first call on, even for no
+   * bytes, the host fetches nothing else of a remote file ahead of need. Calls may overlap as those of
+   * `read_at` do. */
+  void (*expect)(weir_file* self, uint64_t offset, uint64_t count);
 };
 
 typedef struct weir_files {

@@ -22,6 +22,8 @@
 /* Since 1.1: a list<text> that, left out, arrives as an empty list where the step reads one of many tables.
  * The primary key among the input's facts (see tables.h) is then meant. */
 #define WEIR_OPTION_KEY 32u
+/* Since 1.1: the text that names one of many tables, in a component that doesn't call it `table`. */
+#define WEIR_OPTION_TABLE 64u
 
 typedef struct weir_option {
   size_t size;
@@ -55,6 +57,7 @@ typedef struct weir_option {
 #define WEIR_TRANSFORM 1   /* ... a weir_transform. */
 #define WEIR_DESTINATION 2 /* ... a weir_destination. */
 #define WEIR_ACTION 3      /* ... a weir_action. */
+#define WEIR_FILE_SYSTEM 4 /* Since 1.1: a weir_file_system. */
 
 /* It reaches beyond the host's files, as a request or a queue does. `preview` and `plugin verify` run it only
  * when told to. A source or a transform is never run ahead of need, except that with endless input a source
@@ -65,7 +68,7 @@ typedef struct weir_option {
 /* A transform that may answer WEIR_ENOUGH of its own accord. */
 #define WEIR_LIMITS 4u
 /* The host adds and handles the options `path`, `filename` and `partitions` of a source, `path` and `mode` of
- * a destination. A source that declares `partitions` keeps its own. */
+ * a destination, and `storage` of both. One that declares `partitions` or `storage` keeps its own. */
 #define WEIR_FILES 8u
 /* It reads or writes text through the file service: the host adds and handles the option `encoding`. */
 #define WEIR_TEXT 16u
@@ -78,6 +81,9 @@ typedef struct weir_option {
 /* Since 1.1: a transform that gives each output at most one row for each row of its input, so keys still
  * hold. */
 #define WEIR_NO_REPEATS 512u
+/* Since 1.1: several steps of this destination with WEIR_FILES may have one `path`, without {batch}. They
+ * meet through the host's `share`, and only one of them creates the file. */
+#define WEIR_SHARES_FILE 1024u
 
 typedef struct weir_component weir_component;
 struct weir_component {
@@ -89,7 +95,8 @@ struct weir_component {
   const char* example; /* A JSON object of options, or NULL. */
 
   /* Each list ends with NULL, or is NULL. `weir copy` puts a name with one of `extensions` (".csv") in the
-   * option `path`, and a URL with one of `schemes` ("https") in the option `url`. */
+   * option `path`, and a URL with one of `schemes` ("https") in the option `url`. file_system.h says what they
+   * mean for a file system. */
   const weir_option* const* options;
   const char* const* extensions;
   const char* const* schemes;

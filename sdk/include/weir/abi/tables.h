@@ -32,7 +32,7 @@
 typedef struct weir_table {
   const char* name;   /* Of the output, which the user's patterns are held against. */
   const char* schema; /* Where `name` is this, a dot and the table's own name. Else "". */
-  const char* option; /* What the option `table` must say to mean it. */
+  const char* option; /* What the option `table`, or that with WEIR_OPTION_TABLE, must say to mean it. */
   uint32_t is_view;   /* Only its name chooses it, and no pattern does. */
   uint32_t is_chosen; /* Set by `choose`. */
 } weir_table;
@@ -48,6 +48,10 @@ struct weir_table_choice {
    * the table is therefore read whole by each run of a job that otherwise takes only what is new. */
   weir_status (*omit)(const weir_table_choice* self, const char* name, const char* option, uint32_t rereads,
                       weir_error* error);
+
+  /* For a source that has WEIR_FILES too: the paths that its `path` matches, to open through the host. Each
+   * table's step gets them all. The list ends with NULL. */
+  const char* const* paths;
 };
 
 /* For a source with WEIR_TABLES whose step has `tables`. One instance lists them, and is never opened. Then

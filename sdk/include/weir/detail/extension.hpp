@@ -2,6 +2,7 @@
 // this.
 #pragma once
 
+#include <weir/abi/bounds.h>
 #include <weir/abi/changes.h>
 #include <weir/abi/forecast.h>
 #include <weir/abi/plugin.h>
@@ -30,6 +31,8 @@ constexpr const char* extension_name(const weir_transform_origins* /*table*/) {
 constexpr const char* extension_name(const weir_destination_forecast* /*table*/) {
   return WEIR_DESTINATION_FORECAST;
 }
+constexpr const char* extension_name(const weir_source_bounds* /*table*/) { return WEIR_SOURCE_BOUNDS; }
+constexpr const char* extension_name(const weir_transform_bounds* /*table*/) { return WEIR_TRANSFORM_BOUNDS; }
 constexpr const char* extension_name(const weir_source_tables* /*table*/) { return WEIR_SOURCE_TABLES; }
 constexpr const char* extension_name(const weir_destination_turn* /*table*/) { return WEIR_DESTINATION_TURN; }
 

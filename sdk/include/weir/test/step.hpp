@@ -82,6 +82,8 @@ class Step {
   }
 
  private:
+  friend class Mounted;
+
   Outcome load(const Table& input, detail::DestinationRun::Ending ending) const {
     return run(WEIR_DESTINATION,
                [&](detail::Instance& instance) { detail::DestinationRun(instance).run(input, ending); });
@@ -95,7 +97,7 @@ class Step {
   }
 
   const weir_component& find(std::uint32_t kind) const {
-    constexpr std::array kinds = {"source ", "transform ", "destination ", "action "};
+    constexpr std::array kinds = {"source ", "transform ", "destination ", "action ", "file system "};
     std::vector<std::string> known;
     for (const auto* component = plugin_->components; *component; ++component) {
       if ((*component)->kind != kind) continue;

@@ -1,0 +1,5 @@
+if(NOT TARGET weir_zip)
+  return()
+endif()
+weir_bundled_plugin(archives LINK weir_zip PkgConfig::libarchive)
+weir_compile_cold(weir_archives_parts)

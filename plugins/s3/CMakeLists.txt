@@ -1,0 +1,5 @@
+if(NOT TARGET weir::aws_s3)
+  return()
+endif()
+weir_bundled_plugin(s3 LINK weir_retries weir::aws_s3)
+weir_compile_cold(weir_s3_parts)

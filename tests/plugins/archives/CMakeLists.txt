@@ -1,0 +1,1 @@
+weir_python_test(archives test_archives.py)

@@ -1,0 +1,7 @@
+find_program(WEIR_WEED weed HINTS $ENV{XDG_CACHE_HOME}/weir/deps/seaweedfs/bin $ENV{HOME}/.cache/weir/deps/seaweedfs/bin)
+if(NOT TARGET weir_s3_plugin OR NOT WEIR_WEED)
+  message(STATUS "Left out, for want of the plugin or of SeaweedFS: the tests of S3")
+  return()
+endif()
+weir_python_test(s3 test_s3.py)
+set_property(TEST s3 APPEND PROPERTY ENVIRONMENT WEIR_WEED=${WEIR_WEED})
