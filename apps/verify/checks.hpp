@@ -90,7 +90,7 @@ inline constexpr std::array<Check, 20> checks{
      {"abort", check_abort, destinations},
      {"effects", check_effects, runners},
      {"newer_host", check_newer_host, runners},
-{"files", check_stored_files, file_systems},
-{"uploads", check_uploads, file_systems}}};
+     {"files", check_stored_files, file_systems},
+     {"uploads", check_uploads, file_systems}}};
 
 }  // namespace weir::verifying

@@ -24,7 +24,7 @@ void check_flags(const ComponentInfo& info, std::uint32_t own_flags) {
                                        {WEIR_APPENDS, "WEIR_APPENDS", destinations},
                                        {WEIR_TABLES, "WEIR_TABLES", sources},
                                        {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms},
-{WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations}}};
+                                       {WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations}}};
   std::uint32_t unknown = own_flags;
   for (const Flag& flag : flags) {
     unknown &= ~flag.bit;

@@ -66,7 +66,9 @@ class StoreUnderTest final : detail::HostBase {
   weir_file* open_file(const char* path) override {
     return core::input_handle(core::local_file_system().open(path), path, {.waiting = [] {}});
   }
-  weir_file* scratch_file() override { return core::scratch_handle(core::local_file_system().scratch(), nullptr); }
+  weir_file* scratch_file() override {
+    return core::scratch_handle(core::local_file_system().scratch(), nullptr);
+  }
 
   const weir_component& component_;
   core::PluginValue options_;
@@ -106,7 +108,9 @@ std::size_t check_folder(const StoreUnderTest& store, const std::string& folder,
       files += check_folder(store, path, most - files);
       continue;
     }
-    const auto told = [](const StoredEntry& entry) { return std::tie(entry.length, entry.modified, entry.version); };
+    const auto told = [](const StoredEntry& entry) {
+      return std::tie(entry.length, entry.modified, entry.version);
+    };
     if (told(listed) != told(*found))
       breach(fmt::format("`list` and `stat` give {} different lengths, times or versions", quote(path)));
     check_ranges(store, path, listed);
@@ -128,7 +132,8 @@ void check_stale_read_fails(const StoreUnderTest& store, const std::string& path
 void check_replacing(const StoreUnderTest& store, const std::string& path) {
   store.finished(path, "first")->commit();
   const auto old = store.calls.stat(path);
-  if (!old || store.contents(path) != "first") breach("a committed file doesn't have the bytes that were written");
+  if (!old || store.contents(path) != "first")
+    breach("a committed file doesn't have the bytes that were written");
 
   store.finished(path, "dropped");
   if (store.contents(path) != "first") breach("an upload that was aborted has changed the file");
@@ -144,7 +149,8 @@ void check_sizes_kept(const StoreUnderTest& store, const std::string& path) {
     std::string bytes(size, '\0');
     for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<char>(i % 251);
     store.finished(path, bytes)->commit();
-    if (store.contents(path) != bytes) breach(fmt::format("a file of {} bytes was not kept as it was written", size));
+    if (store.contents(path) != bytes)
+      breach(fmt::format("a file of {} bytes was not kept as it was written", size));
   }
 }
 
@@ -184,7 +190,8 @@ void check_uploads(const Case& subject) {
     check_sizes_kept(store, path);
     if (store.calls.can_list()) {
       const std::vector<StoredEntry> listed = store.calls.list(folder);
-      if (listed.size() != 1 || listed.front().name != name) breach("`list` doesn't give just the committed file");
+      if (listed.size() != 1 || listed.front().name != name)
+        breach("`list` doesn't give just the committed file");
       check_folder(store, folder, 1);
     }
     if (store.calls.can_move()) {

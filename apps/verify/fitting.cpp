@@ -18,6 +18,9 @@ constexpr int max_runs_with_effects = 2;
 
 /// The plugin's destination for a source's format or store, or the reverse, if it may be run.
 const Component* counterpart(const Case& subject) {
+  // What is posted to a URL is not what a GET of it gives.
+  const std::vector<std::string>& schemes = subject.info().schemes;
+  if (std::ranges::find(schemes, "https") != schemes.end()) return nullptr;
   const auto overlap = [](const auto& a, const auto& b) {
     return std::ranges::find_first_of(a, b) != a.end();
   };

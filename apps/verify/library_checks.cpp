@@ -3,13 +3,13 @@
 
 #include <boost/dll/library_info.hpp>
 
+#include <weir/abi/file_system.h>
 #include "answer.hpp"
 #include "checks.hpp"
 #include "choices.hpp"
 #include "fitting.hpp"
 #include "job/options.hpp"
 #include "loading/library.hpp"
-#include <weir/abi/file_system.h>
 
 namespace weir::verifying {
 namespace {
@@ -30,7 +30,8 @@ void check_size(std::size_t found, std::size_t known, std::string_view name, std
 
 void check_table_size(const weir_component& component) {
   constexpr std::array<std::size_t, 5> sizes{sizeof(weir_source), sizeof(weir_transform),
-                                             sizeof(weir_destination), sizeof(weir_action), sizeof(weir_file_system)};
+                                             sizeof(weir_destination), sizeof(weir_action),
+                                             sizeof(weir_file_system)};
   check_size(*static_cast<const std::size_t*>(component.table), sizes.at(component.kind),
              fmt::format("weir_{}", core::role_names.at(component.kind)), component.name);
 }

@@ -15,7 +15,7 @@ Request Request::from_words(const std::vector<std::string>& words) {
                   .sample = words[2],
                   .sample_library = words[3],
                   .sample_source = words[4],
-.place = words[5],
+                  .place = words[5],
                   .allows_effects = words[6] == "1",
                   .timeout = std::chrono::seconds(std::stoll(words[7])),
                   .check = words[8],
@@ -26,8 +26,8 @@ Request Request::from_words(const std::vector<std::string>& words) {
 }
 
 std::string Request::to_bytes() const {
-  std::vector<std::string> words{library.string(), only, sample.string(), sample_library.string(),
-                                 sample_source, place};
+  std::vector<std::string> words{library.string(),        only,          sample.string(),
+                                 sample_library.string(), sample_source, place};
   words.insert(words.end(), {allows_effects ? "1" : "0", std::to_string(timeout.count()), check,
                              std::to_string(component)});
   for (const auto& [key, value] : options) words.insert(words.end(), {key, value});

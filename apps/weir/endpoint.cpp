@@ -6,6 +6,7 @@ namespace weir::app {
 namespace {
 
 Endpoint with_options(Endpoint endpoint, const Arguments& arguments, const std::string& flag) {
+  if (endpoint.report.status == Status::Failed) throw failure(endpoint.report.error());
   if (!endpoint.report.ok()) throw mistake(endpoint.report.error());
   for (auto& [key, value] : arguments.pairs(flag)) endpoint.set(key, std::move(value));
   return endpoint;

@@ -1,8 +1,8 @@
 #include <weir/endpoint.hpp>
 
+#include "api/format_choice.hpp"
 #include "files/codec.hpp"
 #include "files/url.hpp"
-#include "api/format_choice.hpp"
 #include "job/options.hpp"
 #include "loading/catalog.hpp"
 
@@ -22,7 +22,8 @@ Endpoint endpoint_at(const Host& host, Role role, const std::string& location,
                      const std::optional<std::string>& named) {
   try {
     const core::Catalog& catalog = host.catalog();
-    const FoundComponent& found = named ? catalog.find(role, *named) : core::component_for(location, role, catalog);
+    const FoundComponent& found =
+        named ? catalog.find(role, *named) : core::component_for(location, role, catalog);
     const std::string name = found.hidden_by ? found.full_name() : found.info->name;
     return {named.value_or(name), options_for(location, *found.info), found};
   } catch (const Error& error) {

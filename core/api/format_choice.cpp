@@ -26,7 +26,8 @@ class FormatChoice {
     const FoundComponent* by_scheme = with_scheme(role_);
     if (!scheme_.empty() && !by_scheme && !file_system_) refuse_scheme();
     // A plugin that serves a scheme both ways has its source for what is no file.
-    const bool yields = role_ == Role::Source && by_scheme && file_system_ && by_scheme->file == file_system_->file;
+    const bool yields =
+        role_ == Role::Source && by_scheme && file_system_ && by_scheme->file == file_system_->file;
     if (by_scheme && !yields) return *by_scheme;
     if (const FoundComponent* format = with_extension(path_)) return *format;
     if (role_ == Role::Destination) refuse_extension();
@@ -34,7 +35,8 @@ class FormatChoice {
     const bool is_archive = catalog_.archive_for(path_) != nullptr;
     if (by_scheme && !is_archive) return *by_scheme;
     const fs::path inner_name = fs::path(without_compression_extension(path_)).replace_extension();
-    if (const FoundComponent* format = is_archive ? with_extension(inner_name.string()) : nullptr) return *format;
+    if (const FoundComponent* format = is_archive ? with_extension(inner_name.string()) : nullptr)
+      return *format;
     return by_contents(is_archive);
   }
 
@@ -85,8 +87,11 @@ class FormatChoice {
       const FileFormat known{marks_of(role_, &ComponentInfo::extensions), true};
       contents = match_files(files, {path_}, is_archive ? known : FileFormat()).files;
     } catch (Error& error) {
+      // A local folder with nothing to go by is the command line's mistake.
+      if (scheme_.empty() && !is_archive) error.fault = Fault::Mistake;
       if (!scheme_.empty() && error.fault == Fault::Failure)
-        error.hint += (error.hint.empty() ? "" : "\n") + std::string(R"("storage" counts once --from names the source)");
+        error.hint += (error.hint.empty() ? "" : "\n") +
+                      std::string(R"("storage" counts once --from names the source)");
       throw;
     }
     return only_reader_of(contents, is_archive ? "archive" : "folder");
@@ -124,7 +129,8 @@ class FormatChoice {
   [[noreturn]] void refuse_extension() const {
     const std::string extension = fs::path(without_compression_extension(path_)).extension().string();
     if (extension.empty())
-      throw mistake(fmt::format("{} has no extension that tells its format", quote(path_))).with_hint(remedy());
+      throw mistake(fmt::format("{} has no extension that tells its format", quote(path_)))
+          .with_hint(remedy());
     if (role_ == Role::Destination) refuse_unwritable_compression(path_);
     throw mistake(fmt::format("no {} takes the extension {}", name_of(role_), quote(extension)))
         .with_hint(suggest(extension, marks_of(role_, &ComponentInfo::extensions)) + "\n" + remedy());

@@ -43,7 +43,7 @@ Job job_writing_to(const Host& host, const std::string& location) {
 }
 
 std::unique_ptr<Keeper> keeper_at(Run& run, const std::string& location) {
-  FileSystem& files = run.session.files();
+  FileSystem& files = run.local;
   if (is_state_file(files, location)) return file_keeper(run.session, location);
   Problems no_source;  // The job is not to be run.
   run.read_job(no_source);

@@ -18,7 +18,8 @@ class Codec {
   virtual bool convert(std::string_view& in, std::span<char>& out, bool last) = 0;
 };
 
-/// By the path's extension, .gz, .zst, .bz2 or .xz in any letter case; null for any other. A .tgz is read too.
+/// By the path's extension, .gz, .zst, .bz2 or .xz in any letter case; null for any other. A .tgz is read
+/// too.
 std::unique_ptr<Codec> decompressor_for(std::string_view path);
 std::unique_ptr<Codec> compressor_for(std::string_view path);
 std::string_view without_compression_extension(std::string_view path);

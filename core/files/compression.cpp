@@ -5,10 +5,10 @@
 #include <climits>
 #include <weir/error.hpp>
 
+#include <array>
 #include "files/codec.hpp"
 #include "files/codec_faults.hpp"
 #include "files/slow_codecs.hpp"
-#include <array>
 
 namespace weir::core {
 namespace {
@@ -196,13 +196,14 @@ std::unique_ptr<Codec> compressor_for(std::string_view path) {
 }
 
 std::string_view without_compression_extension(std::string_view path) {
-  if (const Compression* compression = compression_of(path)) path.remove_suffix(compression->extension.size());
+  if (const Compression* compression = compression_of(path))
+    path.remove_suffix(compression->extension.size());
   return path;
 }
 
 void refuse_unwritable_compression(std::string_view path) {
-  for (const std::string_view extension :
-       {".zip", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".lzma", ".lz", ".lzo", ".br", ".snappy", ".sz", ".z"}) {
+  for (const std::string_view extension : {".zip", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".lzma", ".lz",
+                                           ".lzo", ".br", ".snappy", ".sz", ".z"}) {
     if (!has_extension(without_compression_extension(path), extension)) continue;
     throw mistake("weir can't write " + std::string(extension) + " files")
         .with_hint("end the name with .gz, .zst, .bz2 or .xz to compress it");

@@ -109,13 +109,10 @@ weir_file* FileService::create(weir_file** existing) {
   auto handle = std::make_unique<OutputHandle>([&file](std::string_view bytes) { file.write(bytes); });
   const bool adds_to_bytes = file.start_file();
   const std::string& path = file.path().written();
-  *existing =
-      adds_to_bytes ? input_handle(file_system.open(path), path, input) : nullptr;
+  *existing = adds_to_bytes ? input_handle(file_system.open(path), path, input) : nullptr;
   return handle.release();
 }
 
-weir_file* FileService::scratch() const {
-  return scratch_handle(file_system.scratch(), input.counts);
-}
+weir_file* FileService::scratch() const { return scratch_handle(file_system.scratch(), input.counts); }
 
 }  // namespace weir::core

@@ -209,7 +209,8 @@ class FileSearch {
           .with_hint(reasons.empty() ? "" : reasons[0]);
     }
     Error error = failure("there is no such file").in_file(pattern.string());
-    if (pattern.is_relative() && store_.is_local(pattern)) error.hint = "a relative path starts at the current directory";
+    if (pattern.is_relative() && store_.is_local(pattern))
+      error.hint = "a relative path starts at the current directory";
     const std::vector<std::string> neighbours = store_.list(pattern.parent_path());
     const auto meant = likely_meant(pattern.filename().string(), neighbours);
     if (meant) error.hint = "did you mean " + quote(*meant) + "?";

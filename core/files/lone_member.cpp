@@ -44,13 +44,15 @@ std::string lone_member(FileSystem& file_system, const std::string& archive, con
   std::vector<std::string> others;
   for (const std::string& member : members) (format.claims(member) ? claimed : others).push_back(member);
   if (claimed.size() == 1) {
-    notes.push_back(fmt::format("{}: read {}, and left out {}", archive, quote(claimed.front()), some_of(others)));
+    notes.push_back(
+        fmt::format("{}: read {}, and left out {}", archive, quote(claimed.front()), some_of(others)));
     return archive + "/" + claimed.front();
   }
   const fs::path example = claimed.empty() ? members.front() : claimed.front();
   throw failure(fmt::format("the archive holds {} files: {}", members.size(), some_of(members)))
       .in_file(archive)
-      .with_hint(fmt::format("go on inside it, as in {} or {}", quote(archive + "/" + example.generic_string()),
+      .with_hint(fmt::format("go on inside it, as in {} or {}",
+                             quote(archive + "/" + example.generic_string()),
                              quote(archive + "/**/*" + example.extension().string())));
 }
 

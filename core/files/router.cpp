@@ -12,7 +12,9 @@ class Router final : public FileSystem {
   Router(FileSystem& local, Mounts& mounts) : local_(local), mounts_(mounts) {}
 
   std::optional<FileFacts> facts(const fs::path& path) override { return holder_of(path).facts(path); }
-  std::vector<std::string> list(const fs::path& folder) override { return holder_of(folder / "").list(folder); }
+  std::vector<std::string> list(const fs::path& folder) override {
+    return holder_of(folder / "").list(folder);
+  }
   bool is_true_folder(const fs::path& path) override { return holder_of(path).is_true_folder(path); }
   bool is_dangling_link(const fs::path& path) override { return holder_of(path).is_dangling_link(path); }
   bool is_archive_name(std::string_view name) override { return mounts_.is_archive_name(name); }
@@ -21,7 +23,9 @@ class Router final : public FileSystem {
     return local_.name_matches(pattern, name);
   }
   /// It must not wait for a store, so it looks into no archive.
-  std::optional<std::string> identity(const std::string& path) override { return base_of(path).identity(path); }
+  std::optional<std::string> identity(const std::string& path) override {
+    return base_of(path).identity(path);
+  }
 
   void look_again(const std::vector<std::string>& paths) override {
     std::map<FileSystem*, std::vector<std::string>> by_holder;
@@ -42,7 +46,8 @@ class Router final : public FileSystem {
 
   bool is_local(const fs::path& path) override { return base_of(path.string()).is_local(path); }
   bool is_stream(const std::string& path) override { return base_of(path).is_stream(path); }
-  std::unique_ptr<WritableFile> open_stream(const std::string& path, const OutputSettings& settings) override {
+  std::unique_ptr<WritableFile> open_stream(const std::string& path,
+                                            const OutputSettings& settings) override {
     return local_.open_stream(path, settings);
   }
   void check_may_stage(const std::string& first, const OutputSettings& settings) override {
@@ -54,7 +59,9 @@ class Router final : public FileSystem {
   }
 
  private:
-  FileSystem& base_of(const std::string& path) { return scheme_of(path).empty() ? local_ : mounts_.for_url(path); }
+  FileSystem& base_of(const std::string& path) {
+    return scheme_of(path).empty() ? local_ : mounts_.for_url(path);
+  }
 
   FileSystem& holder_of(const fs::path& place) {
     constexpr std::array<char, 3> separators{'/', static_cast<char>(fs::path::preferred_separator), '\0'};

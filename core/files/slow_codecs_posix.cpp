@@ -27,7 +27,8 @@ template <class Stream, class Step>
 auto stream_step(Stream& stream, std::string_view& in, std::span<char>& out, Step step) {
   const auto offered = static_cast<unsigned>(std::min<std::size_t>(in.size(), INT_MAX));
   const auto room = static_cast<unsigned>(std::min<std::size_t>(out.size(), INT_MAX));
-  stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(in.data()));  // It is only read.
+  stream.next_in =
+      reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(in.data()));  // It is only read.
   stream.avail_in = offered;
   stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());
   stream.avail_out = room;
@@ -113,12 +114,14 @@ class Xz final : public Codec {
 
   bool convert(std::string_view& in, std::span<char>& out, bool last) override {
     const lzma_action action = last ? LZMA_FINISH : LZMA_RUN;
-    const lzma_ret result = stream_step(stream_, in, out, [&](auto* stream) { return step_(stream, action); });
+    const lzma_ret result =
+        stream_step(stream_, in, out, [&](auto* stream) { return step_(stream, action); });
     if (result == LZMA_STREAM_END) return true;
     if (result == LZMA_MEM_ERROR) throw std::bad_alloc();
     if (result == LZMA_MEMLIMIT_ERROR) throw failure("the xz data needs more than 2 GiB of memory to read");
     if (result == LZMA_FORMAT_ERROR) throw damaged("xz", "it has no xz header");
-    if (result != LZMA_OK && result != LZMA_BUF_ERROR) throw damaged("xz", "a block or its checksum is wrong");
+    if (result != LZMA_OK && result != LZMA_BUF_ERROR)
+      throw damaged("xz", "a block or its checksum is wrong");
     if (result == LZMA_BUF_ERROR && last) throw truncated("xz");
     return false;
   }

@@ -109,8 +109,9 @@ class OptionReader {
   Setting object(const Setting& value) const {
     if (value.form == Form::Word && value.text.starts_with('{')) return json_in(value);
     if (value.form == Form::Object) return value;
-    refuse(value.place, mistake(quote(option_.name) + " takes an object")
-                            .with_hint("on the command line, write " + option_.name + ".KEY=VALUE for each entry"));
+    refuse(value.place,
+           mistake(quote(option_.name) + " takes an object")
+               .with_hint("on the command line, write " + option_.name + ".KEY=VALUE for each entry"));
   }
 
   Setting json_in(const Setting& word) const {

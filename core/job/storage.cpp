@@ -6,6 +6,7 @@
 #include "job/options.hpp"
 #include "job/usage.hpp"
 #include "loading/plugin_info.hpp"
+#include <weir/options.hpp>
 
 namespace weir::core {
 namespace {
@@ -60,7 +61,8 @@ void read_storage(Usage& step, const Catalog& catalog, const Substitution& subst
   for (Setting& path : paths_of(step)) {
     const std::string scheme = scheme_of(path.text);
     if (scheme.empty()) continue;
-    const ComponentInfo& file_system = *for_option("path", [&] { return catalog.file_system_for(scheme).info; });
+    const ComponentInfo& file_system =
+        *for_option("path", [&] { return catalog.file_system_for(scheme).info; });
     if (!can_list(file_system)) {
       secrets.add_signatures_in(path.text);
       with_queries.push_back(&path);

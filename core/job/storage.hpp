@@ -21,8 +21,8 @@ struct Storage {
   std::map<std::string, std::string> urls;
 };
 
-/// Sets `step.storage`, and takes what may be secret out of the URLs in its `path`. So neither a message, nor a
-/// column of file names, nor a state can have it. Throws a mistake or Problems.
+/// Sets `step.storage`, and takes what may be secret out of the URLs in its `path`. So neither a message, nor
+/// a column of file names, nor a state can have it. Throws a mistake or Problems.
 void read_storage(Usage& step, const Catalog& catalog, const Substitution& substitution, Secrets& secrets);
 
 }  // namespace weir::core

@@ -15,7 +15,8 @@ bool is_given(const Usage& step, std::string_view option) {
 void give_defaults(StepSpec& destination, bool reads_a_table) {
   for (const auto& option : destination.info.options) {
     if (is_given(destination, option.name)) continue;
-    const bool is_table = &option == table_option_of(destination.info) && option.type == "text" && !option.default_value;
+    const bool is_table =
+        &option == table_option_of(destination.info) && option.type == "text" && !option.default_value;
     if (is_table && destination.is_template) destination.written.set(option.name, "{table}");
     if (option.is(WEIR_OPTION_KEY) && reads_a_table) destination.written.set(option.name, Setting::list({}));
   }

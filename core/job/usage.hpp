@@ -3,9 +3,9 @@
 
 #include "job/contents.hpp"
 #include "job/parameters.hpp"
+#include "job/storage.hpp"
 #include "loading/catalog.hpp"
 #include "messages/problem.hpp"
-#include "job/storage.hpp"
 
 namespace weir::core {
 

@@ -4,9 +4,9 @@
 
 #include <weir/abi.h>
 
+#include <weir/abi/file_system.h>
 #include <optional>
 #include <weir/detail/boundary.hpp>
-#include <weir/abi/file_system.h>
 
 namespace weir::core {
 

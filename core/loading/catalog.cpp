@@ -5,11 +5,11 @@
 #include <set>
 #include <weir/error.hpp>
 
+#include "files/codec.hpp"
 #include "loading/library.hpp"
 #include "platform/descriptor.hpp"
 #include "platform/system.hpp"
 #include "text/pieces.hpp"
-#include "files/codec.hpp"
 
 namespace weir::core {
 namespace {

@@ -103,14 +103,15 @@ std::vector<OptionInfo> options_added_to(const ComponentInfo& component) {
     options.push_back(
         {"path", "paths",
          "A file, a glob, a folder, a URL, - for standard input, or a list of them. They are read in sorted "
-"order.",
+         "order.",
          WEIR_OPTION_REQUIRED});
     options.push_back({"filename", "text", "Adds a column of this name, with the path of each row's file."});
   }
   if (component.is(WEIR_FILES) && component.role == Role::Destination) {
-    options.push_back({"path", "text",
-                       "The file, its URL, or - for standard output. With {batch} in it, a file for each batch.",
-                       WEIR_OPTION_REQUIRED});
+    options.push_back(
+        {"path", "text",
+         "The file, its URL, or - for standard output. With {batch} in it, a file for each batch.",
+         WEIR_OPTION_REQUIRED});
     options.push_back(
         {"mode", "text",
          component.is(WEIR_APPENDS)

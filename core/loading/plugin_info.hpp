@@ -6,8 +6,8 @@
 
 namespace weir::core {
 
-inline constexpr std::array<std::string_view, 5> role_names = {"source", "transform", "destination",
-                                                               "action", "file_system"};
+inline constexpr std::array<std::string_view, 5> role_names = {"source", "transform", "destination", "action",
+                                                               "file_system"};
 
 /// These throw a failure that says how the description breaks the contract, or is too new.
 ComponentInfo describe(const weir_component& component);

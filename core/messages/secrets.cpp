@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "messages/percent_decoding.hpp"
-#include <weir/error.hpp>
 #include <array>
+#include <weir/error.hpp>
+#include "messages/percent_decoding.hpp"
 
 namespace weir::core {
 namespace {

@@ -1,11 +1,11 @@
 #include "planning/file_rules.hpp"
 
+#include "files/codec.hpp"
 #include "files/output_path.hpp"
+#include "files/url.hpp"
 #include "planning/blame.hpp"
 #include "planning/input_options.hpp"
 #include "planning/partitioning.hpp"
-#include "files/codec.hpp"
-#include "files/url.hpp"
 
 namespace weir::core {
 namespace {
@@ -80,9 +80,11 @@ void check_path(const Session& session, const StepSpec& step, const Setting& pat
       return;
     }
     // They find each other by the path as it is spelt.
-    const bool is_one_file = path.text.find("{batch}") == std::string::npos && partition_columns(step).empty();
+    const bool is_one_file =
+        path.text.find("{batch}") == std::string::npos && partition_columns(step).empty();
     const bool shares = step.info.is(WEIR_SHARES_FILE) && is_one_file;
-    users.add_writer(session.files(step.storage), path.text, {step.subject, shares ? step.info.name + " " + path.text : ""});
+    users.add_writer(session.files(step.storage), path.text,
+                     {step.subject, shares ? step.info.name + " " + path.text : ""});
     return;
   }
   if (has_files && step.info.role == Role::Source) std::ignore = InputOptions(step);

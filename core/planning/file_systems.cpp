@@ -72,7 +72,9 @@ class FileSystems::View final : public Mounts {
                   most_requests_to_store, shared_.local});
   }
 
-  bool is_archive_name(std::string_view name) override { return shared_.catalog->archive_for(name) != nullptr; }
+  bool is_archive_name(std::string_view name) override {
+    return shared_.catalog->archive_for(name) != nullptr;
+  }
 
   FileSystem& for_archive(const std::string& path, FileSystem& holder) override {
     const std::scoped_lock lock(shared_.mutex);
@@ -82,12 +84,14 @@ class FileSystems::View final : public Mounts {
     };
     const FileFacts facts = holder.facts(path).value_or(FileFacts());
     return mount(path, *shared_.catalog->archive_for(path),
-                 {Setting::map({{"path", path}, {"length", facts.size}}), inside, most_requests_to_archive, holder, static_cast<std::uint64_t>(facts.touched)});
+                 {Setting::map({{"path", path}, {"length", facts.size}}), inside, most_requests_to_archive,
+                  holder, static_cast<std::uint64_t>(facts.touched)});
   }
 
  private:
   FileSystem& mount(const std::string& key, const FoundComponent& component, Mount::Terms terms) {
-    shared_.mounts.push_back(std::make_unique<Mount>(shared_.session, shared_.depot, component, std::move(terms)));
+    shared_.mounts.push_back(
+        std::make_unique<Mount>(shared_.session, shared_.depot, component, std::move(terms)));
     FileSystem& files = shared_.mounts.back()->files();
     mounted_[key] = &files;
     return files;

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "files/name_pattern.hpp"
+#include "loading/plugin_info.hpp"
 #include "planning/closed_sources.hpp"
 #include "planning/source_files.hpp"
 #include "planning/table_names.hpp"
-#include "loading/plugin_info.hpp"
 
 namespace weir::core {
 namespace {

@@ -12,10 +12,15 @@ Mount::Mount(Session& session, Depot& depot, const FoundComponent& found, Terms 
       holder_(terms.holder),
       component_(create(found)),
       errands_(std::in_place, terms.most_requests),
-      store_{found.info->name, {component_, self_}, std::move(terms.address), depot, *errands_,
+      store_{found.info->name,
+             {component_, self_},
+             std::move(terms.address),
+             depot,
+             *errands_,
              [this] {
                if (is_cancelled()) throw Stopped{WEIR_CANCELLED};
-             }, terms.version_of_all},
+             },
+             terms.version_of_all},
       files_(file_system_of(store_)) {}
 
 Mount::~Mount() {

@@ -19,7 +19,7 @@ class Mount final : detail::HostBase {
     /// See Store::address.
     std::function<std::string(const std::string& path)> address;
     std::size_t most_requests;
-    FileSystem& holder;  // Has the files that the plugin opens.
+    FileSystem& holder;                // Has the files that the plugin opens.
     std::uint64_t version_of_all = 0;  // As in Store.
   };
 

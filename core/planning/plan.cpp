@@ -2,10 +2,10 @@
 
 #include "job/templates.hpp"
 #include "planning/blame.hpp"
+#include "planning/bounds.hpp"
 #include "planning/empty_input.hpp"
 #include "planning/file_rules.hpp"
 #include "planning/needs.hpp"
-#include "planning/bounds.hpp"
 
 namespace weir::core {
 namespace {

@@ -24,7 +24,7 @@ void tell(const Context& context, Level level, const Message& message) {
 Session::Session(const Context& context_, FileSystem& local, const Catalog* catalog)
     : context(context_),
       threads(std::min(context.threads > 0 ? context.threads : core_count(), max_threads)),
- file_systems_(*this, local, catalog) {}
+      file_systems_(*this, local, catalog) {}
 
 void Session::log(Level level, Message message) {
   const std::scoped_lock lock(log_mutex_);

@@ -10,8 +10,8 @@
 
 #include "files/file_reader.hpp"
 #include "messages/secrets.hpp"
-#include "planning/plugin_value.hpp"
 #include "planning/file_systems.hpp"
+#include "planning/plugin_value.hpp"
 
 namespace weir::core {
 
@@ -30,7 +30,8 @@ struct ResumableLoad {
 class Session {
  public:
   /// With no catalog, there are only local files.
-  explicit Session(const Context& context_, FileSystem& local = local_file_system(), const Catalog* catalog = nullptr);
+  explicit Session(const Context& context_, FileSystem& local = local_file_system(),
+                   const Catalog* catalog = nullptr);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() { release_resources(); }

@@ -12,6 +12,7 @@ constexpr std::size_t max_tallies_after_failure = 100'000;
 
 /// It is open only from its first row to its last, so that a thousand need no more files or memory than one.
 bool is_file_among_many(const Node& destination) {
+  if (destination.is(WEIR_SHARES_FILE)) return false;
   return destination.is(WEIR_FILES) && !destination.spec.table.empty() && destination.terms.store.empty();
 }
 

@@ -53,7 +53,8 @@ RouteEnd route_end(Session& session, const StepSpec& destination, const StepSpec
     }
     const DestinationProbe probe(session, end.step);
     const std::optional<WriteTarget> described = described_target(probe.instance);
-    end.target = described.value_or(WriteTarget{.table = place_by_options(end.step, session.files(end.step.storage))});
+    end.target =
+        described.value_or(WriteTarget{.table = place_by_options(end.step, session.files(end.step.storage))});
     end.is_database = keeps_states(end.step);
   });
   return end;

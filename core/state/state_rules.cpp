@@ -26,7 +26,8 @@ struct RouteRules {
   void check_file(const StepSpec& step) const {
     const Setting* mode = step.options.find("mode");
     const bool appends = mode && mode->text == "append";
-    if (appends || numbers_its_files(step) || session.files(step.storage).is_stream(step.options.find("path")->text))
+    if (appends || numbers_its_files(step) ||
+        session.files(step.storage).is_stream(step.options.find("path")->text))
       return;
     const char* also = step.info.is(WEIR_APPENDS) ? R"(, or set "mode" to "append")" : "";
     throw mistake(premise() + ", so each run would replace this file with only the new rows")

@@ -16,7 +16,8 @@ struct Seekable {
 using WatchCopy = std::function<void(std::uint64_t)>;
 
 /// A scratch file of the `start` that has been read of a file, and all that follows.
-inline Seekable copy_of_rest(Services services, File& file, std::string_view start, const WatchCopy& watch = nullptr) {
+inline Seekable copy_of_rest(Services services, File& file, std::string_view start,
+                             const WatchCopy& watch = nullptr) {
   Seekable copy{services.scratch(), start.size()};
   if (!start.empty()) copy.file.write(start);
   Buffer block(std::size_t{1} << 20);

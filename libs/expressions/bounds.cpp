@@ -30,7 +30,8 @@ std::optional<Column> literal_as(const Syntax& literal, const Type& type) {
 
 class BoundsFinder {
  public:
-  explicit BoundsFinder(const Schema& schema) : schema_(schema), least_(schema.size()), greatest_(schema.size()) {}
+  explicit BoundsFinder(const Schema& schema)
+      : schema_(schema), least_(schema.size()), greatest_(schema.size()) {}
 
   void add(const Syntax& condition) {
     const std::vector<Syntax>& args = condition.args;

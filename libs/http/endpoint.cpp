@@ -30,9 +30,11 @@ std::string header_line(const std::string& name, const std::string& value) {
 void Endpoint::declare(Description& description, const char* timeout_help) {
   description.optional<TextMap>("headers", R"(Headers for each request, as {"Authorization": "Bearer ..."}.)")
       .secret()
-      .option<std::int64_t>("retries", "How often to try again after a 408, a 429, a 5xx or a lost connection.", "3")
+      .option<std::int64_t>("retries",
+                            "How often to try again after a 408, a 429, a 5xx or a lost connection.", "3")
       .option<double>("timeout", timeout_help, "60")
-      .optional<std::string>("ca_file", "A PEM file of the authorities to trust, for a server with a private one.");
+      .optional<std::string>("ca_file",
+                             "A PEM file of the authorities to trust, for a server with a private one.");
 }
 
 Endpoint::Endpoint(const Options& options, const TextMap& usual)

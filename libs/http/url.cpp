@@ -60,7 +60,8 @@ Url Url::following(const std::string& link) const {
     if (link.find('\0') != std::string::npos) throw not_a_url();
     return {*this, CURLUPART_URL, link.c_str(), CURLU_ALLOW_SPACE | CURLU_URLENCODE};
   } catch (const Error&) {
-    throw failure(host() + " gave a link that is no http:// or https:// URL: " + quote(link.substr(0, link.find('?'))));
+    throw failure(
+        host() + " gave a link that is no http:// or https:// URL: " + quote(link.substr(0, link.find('?'))));
   }
 }
 

@@ -20,8 +20,8 @@ class Url {
   /// Without its user, its query and its fragment.
   std::string plain() const { return part(CURLUPART_SCHEME) + "://" + host() + path(); }
 
-  /// Whether what is secret at this URL may be sent to the other: it has the same scheme, host and port, or is
-  /// the usual step up to https://.
+  /// Whether what is secret at this URL may be sent to the other: it has the same scheme, host and port, or
+  /// is the usual step up to https://.
   bool trusts(const Url& other) const;
 
   /// Where a link leads from here. Throws a failure.

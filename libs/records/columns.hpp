@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "records/survey.hpp"
 #include "notes/notes.hpp"
+#include "records/survey.hpp"
 #include "text/late_zeros.hpp"
 
 namespace weir::json {

@@ -1,8 +1,8 @@
 // The notes for a key whose values are of several types, or whose numbers may be codes such as 2.1 and 2.10.
 #pragma once
 
-#include "records/columns.hpp"
 #include "notes/notes.hpp"
+#include "records/columns.hpp"
 
 namespace weir::json {
 

@@ -20,7 +20,8 @@ struct ZipError : zip_error_t {
 }  // namespace
 
 Archive::Archive(ReadAt read_at, std::uint64_t length) : read_at_(std::move(read_at)), length_(length) {
-  if (length == 0) throw failure("it has no bytes, not even a zip file's directory").with_hint("get it again");
+  if (length == 0)
+    throw failure("it has no bytes, not even a zip file's directory").with_hint("get it again");
   open();
   const auto count = static_cast<std::uint64_t>(zip_get_num_entries(zip_.get(), 0));
   check_member_count(count);
@@ -35,8 +36,8 @@ Archive::Archive(ReadAt read_at, std::uint64_t length) : read_at_(std::move(read
 
 void Archive::open() {
   ZipError error;
-  std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> source(zip_source_function_create(serve, this, &error),
-                                                                zip_source_free);
+  std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> source(
+      zip_source_function_create(serve, this, &error), zip_source_free);
   if (source) zip_.reset(zip_open_from_source(source.get(), ZIP_RDONLY, &error));
   if (!zip_) fail(&error);
   std::ignore = source.release();  // The archive has it now.
@@ -70,7 +71,8 @@ void Archive::fail(zip_error_t* error) {
       throw failure("it is compressed by a method that weir can't read, such as Deflate64")
           .with_hint("unpack it with another program");
     default:
-      throw failure(std::string("the zip file is damaged: ") + zip_error_strerror(error)).with_hint("get it again");
+      throw failure(std::string("the zip file is damaged: ") + zip_error_strerror(error))
+          .with_hint("get it again");
   }
 }
 

@@ -14,13 +14,15 @@ inline void check_expansion(std::uint64_t length, std::uint64_t expanded) {
   constexpr std::uint64_t always_allowed = std::uint64_t{256} << 20;
   constexpr std::uint64_t most_ratio = 500;
   if (expanded <= always_allowed || expanded / most_ratio <= length) return;
-  throw failure(fmt::format("its {} bytes expand to more than {} MiB and {} times their size, which is the limit",
-                            length, always_allowed >> 20U, most_ratio))
+  throw failure(
+      fmt::format("its {} bytes expand to more than {} MiB and {} times their size, which is the limit",
+                  length, always_allowed >> 20U, most_ratio))
       .with_hint("if you trust it, unpack it with another program");
 }
 
 inline void check_member_count(std::uint64_t count) {
-  if (count > most_members) throw failure(fmt::format("it holds more than {} files, which is the limit", most_members));
+  if (count > most_members)
+    throw failure(fmt::format("it holds more than {} files, which is the limit", most_members));
 }
 
 }  // namespace weir::zip

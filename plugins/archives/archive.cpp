@@ -11,7 +11,9 @@ Description ArchiveFileSystem::with_options(Description description, const std::
 }
 
 ArchiveFileSystem::ArchiveFileSystem(const Options& options, Services services)
-    : services_(services), path_(options.get<std::string>("path")), length_(options.get<std::int64_t>("length")) {}
+    : services_(services),
+      path_(options.get<std::string>("path")),
+      length_(options.get<std::int64_t>("length")) {}
 
 const Seekable& ArchiveFileSystem::input() {
   if (input_) return *input_;

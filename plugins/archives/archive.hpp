@@ -9,8 +9,8 @@
 
 namespace weir::archives {
 
-/// It reads the archive's index at the first call. Calls take turns, and the file is open only during one, as a
-/// job may have thousands of archives.
+/// It reads the archive's index at the first call. Calls take turns, and the file is open only during one, as
+/// a job may have thousands of archives.
 class ArchiveFileSystem : public FileSystem {
  public:
   std::optional<StoredEntry> stat(const std::string& path) final;

@@ -90,7 +90,9 @@ std::string obstacle_in(archive_entry* entry) {
 
 Description TarFileSystem::describe() {
   return with_options(
-      Description("tar", "Reads the files inside a tar file, compressed or not, at paths such as logs.tar.gz/*.jsonl.")
+      Description(
+          "tar",
+          "Reads the files inside a tar file, compressed or not, at paths such as logs.tar.gz/*.jsonl.")
           .extensions({".tar", ".tgz"}),
       "logs.tar");
 }
@@ -105,7 +107,8 @@ Tree TarFileSystem::index() {
     const char* name = archive_entry_pathname(header);
     if (!name) throw damaged_tar("a file in it has no name");
     if (archive_entry_filetype(header) == AE_IFDIR) continue;
-    const std::int64_t seconds = std::clamp<std::int64_t>(archive_entry_mtime(header), 0, INT32_MAX * std::int64_t{4});
+    const std::int64_t seconds =
+        std::clamp<std::int64_t>(archive_entry_mtime(header), 0, INT32_MAX * std::int64_t{4});
     const StoredEntry entry{.length = archive_entry_size(header), .modified = seconds * 1'000'000};
     // A later file of one name is an update, as `tar -r` adds.
     tree.add(name, {entry, headers.place(), obstacle_in(header)}, /*later_wins=*/true);

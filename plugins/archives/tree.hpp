@@ -1,4 +1,5 @@
-// The files of an archive, as folders and names. A name is only ever looked up, and never made a path on disk.
+// The files of an archive, as folders and names. A name is only ever looked up, and never made a path on
+// disk.
 #pragma once
 
 #include <map>

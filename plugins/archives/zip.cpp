@@ -8,7 +8,8 @@ namespace weir::archives {
 
 Description ZipFileSystem::describe() {
   return with_options(
-      Description("zip", "Reads the files inside a zip file, at paths such as exports.zip/2025/*.csv.").extensions({".zip"}),
+      Description("zip", "Reads the files inside a zip file, at paths such as exports.zip/2025/*.csv.")
+          .extensions({".zip"}),
       "exports.zip");
 }
 
@@ -32,7 +33,8 @@ void ZipFileSystem::copy(const Tree::Leaf& leaf, const ReadRequest& /*request*/,
   zip::Archive& archive = archive_.value();
   zip::MemberReader reader(archive, archive.members()[leaf.place]);
   Buffer block(block_bytes);
-  while (const std::size_t count = reader.read({block.data(), block.size()})) out.write({block.data(), count});
+  while (const std::size_t count = reader.read({block.data(), block.size()}))
+    out.write({block.data(), count});
 }
 
 }  // namespace weir::archives

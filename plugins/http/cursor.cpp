@@ -54,7 +54,8 @@ void Cursor::load(std::string_view state) {
     if (scalar_at("version").value_or(JsonScalar()).text != state_version)
       throw failure("the state is of a newer weir").with_hint(remedy);
     const std::string old_key = scalar_at("cursor").value_or(JsonScalar()).text;
-    if (old_key != key_.front().key) throw failure("the state is for the cursor " + quote(old_key)).with_hint(remedy);
+    if (old_key != key_.front().key)
+      throw failure("the state is for the cursor " + quote(old_key)).with_hint(remedy);
     start_.value = scalar_at("greatest");
     parser_.parse(text.view(), [&](JsonValue top) {
       parser_.each_member(top, [&](std::string_view key, JsonValue value) {
@@ -75,7 +76,8 @@ std::strong_ordering Cursor::order(const JsonScalar& a, const JsonScalar& b) con
   const auto second = instant_of(b.text);
   if (first && second) return *first <=> *second;
   if (a.is_number || b.is_number || first || second) {
-    throw failure(fmt::format("the cursor has both {} and {}, which have no order", quote(a.text), quote(b.text)))
+    throw failure(
+        fmt::format("the cursor has both {} and {}, which have no order", quote(a.text), quote(b.text)))
         .in_column(key_.front().key);
   }
   return a.text <=> b.text;
@@ -108,7 +110,8 @@ bool Cursor::admits(std::string_view record) {
 
 std::string Cursor::state() const {
   std::string greatest = "null";
-  if (const auto& value = greatest_.value) greatest = value->is_number ? value->text : json_string(value->text);
+  if (const auto& value = greatest_.value)
+    greatest = value->is_number ? value->text : json_string(value->text);
   std::string seen;
   for (const Digest& digest : greatest_.seen) seen += (seen.empty() ? "\"" : ",\"") + digest.hex() + '"';
   return fmt::format(R"({{"version":{},"cursor":{},"greatest":{},"seen":[{}]}})", state_version,

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 namespace weir::http {
 namespace {
 
@@ -17,7 +16,6 @@ Endpoint endpoint_of(const Options& options) {
 Url url_of(const Options& options) {
   return for_option("url", [&] { return Url(options.get<std::string>("url")); });
 }
-
 
 /// A server may fail with 500 after the work is done, and HTTP has a client take a 5xx that it doesn't know
 /// for that. A gateway's 502 and 504 say that it lost the answer. With 302 and 303, many acknowledge a POST.
@@ -42,16 +40,15 @@ std::string what_came_back(const Reply& reply, const std::string& batch) {
 
 Description HttpDestination::describe() {
   Description description(
-             "http",
-             "Sends each batch as a POST, in order.\n"
-             "What a server has accepted can't be taken back, so a run that fails says how much was sent.");
+      "http",
+      "Sends each batch as a POST, in order.\n"
+      "What a server has accepted can't be taken back, so a run that fails says how much was sent.");
   description.option<std::string>("url", "Where to post. A redirect is not followed.")
       .option<std::string>("format", "`jsonl` sends a line for each row, and `json` an array of them.",
                            "jsonl")
       .choices({"jsonl", "json"});
   Endpoint::declare(description, "How many seconds one request may take, with its answer.");
-  return description
-      .schemes({"http", "https"})
+  return description.schemes({"http", "https"})
       .has_effects()
       .example(R"({"url": "https://example.com/orders", "format": "json", "retries": 5})");
 }
@@ -108,7 +105,8 @@ void HttpDestination::send() {
     if (reply.is_accepted() || body_in_doubt_) services_.published();
     if (reply.is_accepted()) return;
     services_.stop_if_cancelled();
-    if (!reply.is_worth_retrying() || !retries.wait(reply.retry_after)) throw refusal(reply, retries.attempts());
+    if (!reply.is_worth_retrying() || !retries.wait(reply.retry_after))
+      throw refusal(reply, retries.attempts());
   }
 }
 

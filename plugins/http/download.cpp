@@ -10,27 +10,30 @@ namespace {
 constexpr long partial_content = 206;
 
 Error changed_while_read() {
-  return failure("the file changed while it was read").with_hint("run the job again once the file is complete");
+  return failure("the file changed while it was read")
+      .with_hint("run the job again once the file is complete");
 }
 
 bool path_ends_with(const Url& url, std::initializer_list<std::string_view> extensions) {
   std::string path = url.path();
   std::ranges::transform(path, path.begin(), ascii_lower);
-  return std::ranges::any_of(extensions, [&](std::string_view extension) { return path.ends_with(extension); });
+  return std::ranges::any_of(extensions,
+                             [&](std::string_view extension) { return path.ends_with(extension); });
 }
 
 }  // namespace
 
 std::optional<std::uint64_t> length_in(const Reply& reply) {
   const std::string range = reply.header("Content-Range");
-  const auto length =
-      parse_int(reply.status == partial_content ? range.substr(range.find('/') + 1) : reply.header("Content-Length"));
+  const auto length = parse_int(reply.status == partial_content ? range.substr(range.find('/') + 1)
+                                                                : reply.header("Content-Length"));
   return length >= 0 ? std::optional<std::uint64_t>(length) : std::nullopt;
 }
 
 std::string version_in(const Reply& reply) {
   const std::string tag = reply.header("ETag");
-  return fmt::format("{} {}", tag.empty() ? reply.header("Last-Modified") : tag, length_in(reply).value_or(0));
+  return fmt::format("{} {}", tag.empty() ? reply.header("Last-Modified") : tag,
+                     length_in(reply).value_or(0));
 }
 
 bool is_encoded(const Reply& reply, const Url& url) {

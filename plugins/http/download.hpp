@@ -18,7 +18,8 @@ bool is_encoded(const Reply& reply, const Url& url);
 class Download {
  public:
   /// The arguments must outlive this.
-  Download(const ReadRequest& request, const ByteOutput& out) : request_(request), url_(request.path), out_(out) {}
+  Download(const ReadRequest& request, const ByteOutput& out)
+      : request_(request), url_(request.path), out_(out) {}
 
   void run(Client& client, Retries& retries);
 

@@ -10,9 +10,10 @@ StoredEntry entry_in(const Reply& reply, const Url& url) {
   const std::string modified = reply.header("Last-Modified");
   const bool has_ranges = reply.status == 206 || reply.header("Accept-Ranges") == "bytes";
   const bool has_version = !modified.empty() || !reply.header("ETag").empty();
-  StoredEntry entry{.modified = std::max<std::int64_t>(curl_getdate(modified.c_str(), nullptr), 0) * micros_per_second,
-                    .version = version_in(reply),
-                    .has_ranges = has_ranges};
+  StoredEntry entry{
+      .modified = std::max<std::int64_t>(curl_getdate(modified.c_str(), nullptr), 0) * micros_per_second,
+      .version = version_in(reply),
+      .has_ranges = has_ranges};
   // Any other may be made anew for each request, or be a login page, which only its start would show.
   const bool is_fixed = (has_ranges || has_version) && !reply.header("Content-Type").starts_with("text/html");
   if (is_fixed && !is_encoded(reply, url) && length_in(reply) > 0U) entry.length = length_in(reply);
@@ -26,7 +27,8 @@ Description HttpFileSystem::describe() {
                           "Reads files at http:// and https:// URLs.\n"
                           "It follows redirects, and fetches ranges where the server has them.");
   Endpoint::declare(description, "For how many seconds the server may be silent.");
-  return description.schemes({"http", "https"}).example(R"({"headers": {"Accept": "text/csv"}, "retries": 5})");
+  return description.schemes({"http", "https"})
+      .example(R"({"headers": {"Accept": "text/csv"}, "retries": 5})");
 }
 
 std::optional<StoredEntry> HttpFileSystem::stat(const std::string& path) {

@@ -25,7 +25,8 @@ std::string take_until(std::string_view& text, std::string_view stops) {
 
 bool says_next(const std::string& parameter) {
   constexpr std::string_view rel = "rel=";
-  return parameter.starts_with(rel) && (" " + parameter.substr(rel.size()) + " ").find(" next ") != std::string::npos;
+  return parameter.starts_with(rel) &&
+         (" " + parameter.substr(rel.size()) + " ").find(" next ") != std::string::npos;
 }
 
 }  // namespace

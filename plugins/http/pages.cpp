@@ -20,8 +20,10 @@ Pages::Pages(const Options& options, Services services)
       url_(for_option("url", [&] { return Url(options.get<std::string>("url")); })),
       endpoint_(options, {{"Accept", "application/json"}}),
       paging_(options),
-      at_(for_option("at", [&] { return json::Pointer::parse(options.find<std::string>("at").value_or("")); })) {
-  for (const auto& [name, value] : options.find<TextMap>("query").value_or(TextMap())) add_parameter(name, value);
+      at_(for_option("at",
+                     [&] { return json::Pointer::parse(options.find<std::string>("at").value_or("")); })) {
+  for (const auto& [name, value] : options.find<TextMap>("query").value_or(TextMap()))
+    add_parameter(name, value);
   if (const auto rate = options.find<double>("rate")) {
     if (*rate <= 0) throw mistake("a rate must be above 0").in_option("rate");
     spacing_ = Seconds(1 / *rate);
@@ -64,7 +66,8 @@ Fetched Pages::fetch(const Url& url) {
     const Reply& reply = fetched.reply;
     if (is_web_page(body_.view())) throw web_page_in_place_of_data(fetched.url);
     if (reply.status == 204) return fetched;
-    if (reply.is_accepted() && body_.empty()) throw failure(fmt::format("page {} is empty, and not JSON", pages_));
+    if (reply.is_accepted() && body_.empty())
+      throw failure(fmt::format("page {} is empty, and not JSON", pages_));
     if (reply.is_accepted()) return fetched;
     if (reply.is_worth_retrying() && retries.wait(reply.retry_after)) continue;
     Error error = refusal_of(fetched, retries);
@@ -82,7 +85,8 @@ std::vector<json::Record> Pages::records_in_body() const {
     while (auto record = finder.next(cursor)) records.push_back(std::move(*record));
     finder.finish(cursor.line);
   } catch (const Error& error) {
-    throw failure(fmt::format("page {}, line {}: {}", pages_, error.line, error.message)).with_hint(error.hint);
+    throw failure(fmt::format("page {}, line {}: {}", pages_, error.line, error.message))
+        .with_hint(error.hint);
   }
   return records;
 }

@@ -8,7 +8,8 @@ namespace weir::http {
 
 void Paging::declare(Description& description) {
   description.optional<std::string>("next", "A JSON pointer, such as /links/next, to the next page's URL.")
-      .optional<std::string>("next_param", "Takes the value at `next` for a token, to send in this parameter.")
+      .optional<std::string>("next_param",
+                             "Takes the value at `next` for a token, to send in this parameter.")
       .optional<std::string>("page_param", "Sends each page's number in this parameter, until one is empty.")
       .optional<std::int64_t>("first_page", "The first number for `page_param`. By default, 1.")
       .optional<std::string>("offset_param",
@@ -25,10 +26,13 @@ Paging::Paging(const Options& options)
   const char* chosen = nullptr;
   for (const char* way : {"next", "page_param", "offset_param"}) {
     if (!options.has(way)) continue;
-    if (chosen) throw mistake(fmt::format(R"("{}" and "{}" are two ways to page: give one)", chosen, way)).in_option(way);
+    if (chosen)
+      throw mistake(fmt::format(R"("{}" and "{}" are two ways to page: give one)", chosen, way))
+          .in_option(way);
     chosen = way;
   }
-  if (next_param_ && !next_) throw mistake(R"("next_param" needs "next", to find the token)").in_option("next_param");
+  if (next_param_ && !next_)
+    throw mistake(R"("next_param" needs "next", to find the token)").in_option("next_param");
   if (options.has("first_page") && !page_param_)
     throw mistake(R"("first_page" needs "page_param")").in_option("first_page");
 }
@@ -40,7 +44,8 @@ Url Paging::first(const Url& url) const {
 
 std::optional<Url> Paging::next(const Url& url, const Progress& progress, Services services) const {
   if ((page_param_ || offset_param_) && progress.records_in_last == 0) return std::nullopt;
-  if (page_param_) return url.with(*page_param_, std::to_string(first_page_ + static_cast<std::int64_t>(progress.pages)));
+  if (page_param_)
+    return url.with(*page_param_, std::to_string(first_page_ + static_cast<std::int64_t>(progress.pages)));
   if (offset_param_) return url.with(*offset_param_, std::to_string(progress.records));
 
   const auto link = next_ ? pointed_at(progress, services) : next_link_in(progress.last.reply.header("Link"));
@@ -62,11 +67,12 @@ std::optional<std::string> Paging::pointed_at(const Progress& progress, Services
     throw failure(fmt::format("page {}: {}", progress.pages, parser.explain(progress.body, 1).message));
   }
   if (found.nests) {
-    throw failure(fmt::format("page {} has an object or a list at {}, and not a URL or a token", progress.pages,
-                              quote(pointer.text)));
+    throw failure(fmt::format("page {} has an object or a list at {}, and not a URL or a token",
+                              progress.pages, quote(pointer.text)));
   }
   if (!found.is_there && progress.pages == 1)
-    services.note(fmt::format(R"(the first page has nothing at {}, so it is taken for the last)", quote(pointer.text)));
+    services.note(
+        fmt::format(R"(the first page has nothing at {}, so it is taken for the last)", quote(pointer.text)));
   return found.scalar ? std::optional(found.scalar->text) : std::nullopt;
 }
 

@@ -4,4 +4,5 @@
 #include "http/file_system.hpp"
 #include "http/source.hpp"
 
-WEIR_PLUGIN("http", WEIR_VERSION, weir::http::HttpSource, weir::http::HttpDestination, weir::http::HttpFileSystem)
+WEIR_PLUGIN("http", WEIR_VERSION, weir::http::HttpSource, weir::http::HttpDestination,
+            weir::http::HttpFileSystem)

@@ -25,7 +25,8 @@ void HttpSource::check(const Options& options, Services services) {
   const Pages pages(options, services);
   const TypeOptions types(options);
   if (!types.infers() && types.declared().empty())
-    throw mistake(R"(with nothing inferred there are no columns: declare them in "types")").in_option("infer");
+    throw mistake(R"(with nothing inferred there are no columns: declare them in "types")")
+        .in_option("infer");
   if (options.has("cursor_param") && !options.has("cursor"))
     throw mistake(R"("cursor_param" needs "cursor")").in_option("cursor_param");
 }
@@ -104,7 +105,8 @@ void HttpSource::infer(const Options& options) {
     return field.type.kind() == Kind::List && field.type.element().kind() == Kind::Struct;
   });
   if (has_a_list && records_ == waiting_.size() && !options.has("at"))
-    notes_.add({.cause = "whole page", .text = R"(each page is one row; to read the records in it, set "at")"});
+    notes_.add(
+        {.cause = "whole page", .text = R"(each page is one row; to read the records in it, set "at")"});
 }
 
 void HttpSource::check_cursor_is_column() const {
@@ -117,7 +119,8 @@ void HttpSource::check_cursor_is_column() const {
 void HttpSource::put_aside(const Page& page) {
   if (page.sizes.empty()) return;
   if (!scratch_) scratch_ = services_.scratch();
-  const std::string_view sizes(reinterpret_cast<const char*>(page.sizes.data()), std::span(page.sizes).size_bytes());
+  const std::string_view sizes(reinterpret_cast<const char*>(page.sizes.data()),
+                               std::span(page.sizes).size_bytes());
   scratch_->write(page.text.view());
   scratch_->write(sizes);
   waiting_.push_back({scratch_size_, page.text.size(), page.sizes.size(), page.first_record});

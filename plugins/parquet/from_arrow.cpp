@@ -207,7 +207,8 @@ Objection append_coarse_time(Builder& out, const arrow::TimestampArray& times, s
   const bool is_seconds = as<arrow::TimestampType>(*times.type()).unit() == arrow::TimeUnit::SECOND;
   std::int64_t micros = 0;
   if (__builtin_mul_overflow(times.Value(row), is_seconds ? 1'000'000 : 1000, &micros)) {
-    return fmt::format("{} {} from 1970 is beyond the range of a timestamp", times.Value(row), is_seconds ? "s" : "ms");
+    return fmt::format("{} {} from 1970 is beyond the range of a timestamp", times.Value(row),
+                       is_seconds ? "s" : "ms");
   }
   out.append<Timestamp>(micros);
   return std::nullopt;
@@ -295,8 +296,10 @@ Column from_list(const arrow::Array& array, const Type& type, Manner manner, std
     return std::ranges::upper_bound(ends, to_offset(i)) - ends.begin();
   };
   // The rows may be a small slice of a large batch.
-  const auto [least, greatest] = indices.empty() ? std::ranges::minmax_result<std::uint32_t>() : std::ranges::minmax(indices);
-  const auto values = arrow::MakeArray(array.data()->child_data.front())->Slice(least, indices.empty() ? 0 : greatest - least + 1);
+  const auto [least, greatest] =
+      indices.empty() ? std::ranges::minmax_result<std::uint32_t>() : std::ranges::minmax(indices);
+  const auto values = arrow::MakeArray(array.data()->child_data.front())
+                          ->Slice(least, indices.empty() ? 0 : greatest - least + 1);
   for (std::uint32_t& index : indices) index -= least;
   Column elements = gather(*values, indices, type.element(), manner.of_part(0), misfits, row_of);
   return {type, ends.size(), validity_of(array), std::move(offsets), {}, {std::move(elements)}};

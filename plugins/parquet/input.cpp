@@ -175,8 +175,10 @@ void InputParquet::expect(int row_group, std::span<const int> leaves) const {
     std::int64_t size = 0;
     for (const int leaf : leaves) {
       const auto column = group->ColumnChunk(leaf);
-      const bool starts_with_dictionary = column->has_dictionary_page() && column->dictionary_page_offset() > 0;
-      const std::int64_t start = starts_with_dictionary ? column->dictionary_page_offset() : column->data_page_offset();
+      const bool starts_with_dictionary =
+          column->has_dictionary_page() && column->dictionary_page_offset() > 0;
+      const std::int64_t start =
+          starts_with_dictionary ? column->dictionary_page_offset() : column->data_page_offset();
       if (start < 0 || start > stream_->length()) continue;
       if (start != begin + size) {
         stream_->expect(begin, size);

@@ -22,7 +22,8 @@ arrow::ipc::IpcWriteOptions settings_in(const Options& options) {
   settings.memory_pool = arrow::system_memory_pool();
   const std::string compression = options.get<std::string>("compression");
   if (compression != "none") {
-    settings.codec = ok(arrow::util::Codec::Create(compression == "zstd" ? arrow::Compression::ZSTD : arrow::Compression::LZ4_FRAME));
+    settings.codec = ok(arrow::util::Codec::Create(compression == "zstd" ? arrow::Compression::ZSTD
+                                                                         : arrow::Compression::LZ4_FRAME));
   }
   return settings;
 }
@@ -67,7 +68,8 @@ Description ArrowDestination::describe() {
                      "Each batch is a record batch. Types are kept as in Parquet.")
       .uses_files()
       .extensions({".arrow", ".feather", ".arrows"})
-      .optional<std::string>("format", "By default, a stream for standard output and .arrows, and else a file.")
+      .optional<std::string>("format",
+                             "By default, a stream for standard output and .arrows, and else a file.")
       .choices({"file", "stream"})
       .option<std::string>("compression", "How buffers are compressed.", "none")
       .choices({"none", "lz4", "zstd"})

@@ -50,7 +50,8 @@ class IpcInput::Bytes final : public arrow::io::InputStream {
     while (buffer->size() < count && !has_ended_early_) {
       const std::int64_t have = buffer->size();
       ARROW_RETURN_NOT_OK(buffer->Resize(std::min(count, std::max(first_step, 2 * have))));
-      ARROW_ASSIGN_OR_RAISE(const std::int64_t got, Read(buffer->size() - have, buffer->mutable_data() + have));
+      ARROW_ASSIGN_OR_RAISE(const std::int64_t got,
+                            Read(buffer->size() - have, buffer->mutable_data() + have));
       ARROW_RETURN_NOT_OK(buffer->Resize(have + got));
     }
     return buffer;
@@ -94,7 +95,8 @@ IpcInput::IpcInput(Services services, std::string path) : path_(std::move(path))
     options.ensure_alignment = arrow::ipc::Alignment::k64ByteAlignment;
     bytes_ = std::make_shared<Bytes>(services.open(path_));
     if (bytes_->start().starts_with("FEA1"))
-      throw failure("it is of Feather's first version, which weir doesn't read").with_hint("save it again as version 2");
+      throw failure("it is of Feather's first version, which weir doesn't read")
+          .with_hint("save it again as version 2");
     if (bytes_->start() == file_magic) {
       seekable_ = std::make_shared<InputStream>(bytes_->to_seekable(services));
       file_ = ok(arrow::ipc::RecordBatchFileReader::Open(seekable_, options));
@@ -111,7 +113,8 @@ std::shared_ptr<arrow::RecordBatch> IpcInput::next() {
     if (stream_) {
       batch = ok(stream_->Next());
       // Arrow takes a stream that is cut off between two batches for a whole one.
-      if (!batch && bytes_->has_ended_early()) throw std::runtime_error("the stream ends before its end mark");
+      if (!batch && bytes_->has_ended_early())
+        throw std::runtime_error("the stream ends before its end mark");
     } else if (next_batch_ < file_->num_record_batches()) {
       batch = ok(file_->ReadRecordBatch(next_batch_));
       ++next_batch_;

@@ -43,7 +43,9 @@ Description ArrowSource::describe() {
       .uses_files()
       .shards_by_file()
       .extensions({".arrow", ".feather", ".arrows"})
-      .optional<TextMap>("types", R"(Types for some of the columns, as {"name": "text"}. A value that doesn't fit is a bad row.)")
+      .optional<TextMap>(
+          "types",
+          R"(Types for some of the columns, as {"name": "text"}. A value that doesn't fit is a bad row.)")
       .example(R"({"path": "orders.arrow"})");
 }
 
@@ -68,7 +70,8 @@ bool ArrowSource::find_batch() {
     services_.stop_if_cancelled();
     rest_ = input_ ? input_->next() : nullptr;
     if (rest_) {
-      const std::int64_t row_bytes = arrow::util::TotalBufferSize(*rest_) / std::max<std::int64_t>(rest_->num_rows(), 1);
+      const std::int64_t row_bytes =
+          arrow::util::TotalBufferSize(*rest_) / std::max<std::int64_t>(rest_->num_rows(), 1);
       rows_at_once_ = std::clamp<std::size_t>(chunk_bytes / (row_bytes + 1), 1, services_.chunk_rows());
       continue;
     }

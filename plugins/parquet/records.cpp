@@ -30,7 +30,8 @@ void emit_records(const RecordsOrigin& origin, const Chunk& chunk, BadRecords& b
     if (const auto found = bad.find(row); found != bad.end()) {
       Buffer text;
       write_json_row(text, origin.schema, chunk, row);
-      out.reject(good.size(), Unit::Record, std::move(found->second).in_file(origin.path, first + row), text.view());
+      out.reject(good.size(), Unit::Record, std::move(found->second).in_file(origin.path, first + row),
+                 text.view());
     } else {
       records[good.size()] = first + row;
       good.push_back(row);

@@ -8,12 +8,12 @@
 #include <numeric>
 #include <weir/take.hpp>
 
+#include "blocks/split_that.hpp"
 #include "parquet/from_arrow.hpp"
+#include "parquet/records.hpp"
 #include "parquet/schema_merge.hpp"
 #include "parquet/status.hpp"
 #include "text/value_text.hpp"
-#include "parquet/records.hpp"
-#include "blocks/split_that.hpp"
 
 namespace weir::pq {
 namespace {

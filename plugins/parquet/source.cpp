@@ -163,7 +163,9 @@ bool ParquetSource::open_next_file() {
   return false;
 }
 
-bool ParquetSource::is_wanted(int row_group) const { return !bounds_ || !is_outside(*current_, row_group, *bounds_); }
+bool ParquetSource::is_wanted(int row_group) const {
+  return !bounds_ || !is_outside(*current_, row_group, *bounds_);
+}
 
 /// Tells the host of this row group's columns, and of those of the next few.
 void ParquetSource::fetch_ahead() {

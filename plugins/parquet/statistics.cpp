@@ -40,7 +40,8 @@ bool is_less(const Column& a, std::size_t a_row, const Column& b, std::size_t b_
 }
 
 /// Null where it is not a value of the column's own Arrow type.
-Column value_of(const arrow::Scalar& scalar, const arrow::DataType& own, const Type& type, const OldCalendar& calendar) {
+Column value_of(const arrow::Scalar& scalar, const arrow::DataType& own, const Type& type,
+                const OldCalendar& calendar) {
   if (!scalar.type->Equals(own) && !(arrow::is_string(own.id()) && arrow::is_string(scalar.type->id())))
     return Column::nulls(type, 1);
   const Need need{Use::Shown, {}};
@@ -53,13 +54,15 @@ bool is_column_outside(const OpenFile& file, int row_group, std::size_t column, 
   const bool is_bounded = !bounds.is_null(0) || !bounds.is_null(1);
   if (!is_bounded || !field.is_leaf() || file.input.schema()[column].type != bounds.type()) return false;
   // It has none where the file's writer is known to order them wrongly.
-  const auto statistics = file.input.metadata().RowGroup(row_group)->ColumnChunk(field.column_index)->statistics();
+  const auto statistics =
+      file.input.metadata().RowGroup(row_group)->ColumnChunk(field.column_index)->statistics();
   if (!statistics) return false;
   if (statistics->HasNullCount() && statistics->null_count() == file.input.rows_in(row_group)) return true;
 
   std::shared_ptr<arrow::Scalar> least;
   std::shared_ptr<arrow::Scalar> greatest;
-  if (!statistics->HasMinMax() || !parquet::arrow::StatisticsAsScalars(*statistics, &least, &greatest).ok()) return false;
+  if (!statistics->HasMinMax() || !parquet::arrow::StatisticsAsScalars(*statistics, &least, &greatest).ok())
+    return false;
   const auto value = [&](const arrow::Scalar& scalar) {
     return value_of(scalar, *field.field->type(), bounds.type(), file.input.calendar());
   };

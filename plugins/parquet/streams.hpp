@@ -39,10 +39,13 @@ class HostFailure {
 /// An input that several threads may read at once.
 class InputStream : public arrow::io::RandomAccessFile {
  public:
-  explicit InputStream(weir::Seekable input) : file_(std::move(input.file)), length_(static_cast<std::int64_t>(input.length)) {}
+  explicit InputStream(weir::Seekable input)
+      : file_(std::move(input.file)), length_(static_cast<std::int64_t>(input.length)) {}
 
   /// See File::expect().
-  void expect(std::int64_t position, std::int64_t count) const { file_.expect(position, available(position, count)); }
+  void expect(std::int64_t position, std::int64_t count) const {
+    file_.expect(position, available(position, count));
+  }
 
   std::int64_t length() const { return length_; }
   HostFailure& failure() { return failure_; }

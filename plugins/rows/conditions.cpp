@@ -1,8 +1,8 @@
 #include "rows/conditions.hpp"
 
 #include "chunks/needed.hpp"
-#include "text/value_text.hpp"
 #include "expressions/bounds.hpp"
+#include "text/value_text.hpp"
 
 namespace weir::rows {
 namespace {

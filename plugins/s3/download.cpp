@@ -27,13 +27,17 @@ class Receiver final : public std::stringbuf {
   }
 
   void see_head(const Aws::Http::HttpResponse& response) {
-    const auto header = [&](const char* name) { return response.HasHeader(name) ? response.GetHeader(name) : ""; };
+    const auto header = [&](const char* name) {
+      return response.HasHeader(name) ? response.GetHeader(name) : "";
+    };
     const int status = static_cast<int>(response.GetResponseCode());
     if (status / 100 != 2) return;
     is_object_ = true;
     const std::uint64_t next = wanted_.offset + given_;
-    const bool is_in_place = status == 206 ? header("content-range").starts_with(fmt::format("bytes {}-", next)) : next == 0;
-    if (!is_in_place) thrown_ = std::make_exception_ptr(failure("the server sent another range than it was asked for"));
+    const bool is_in_place =
+        status == 206 ? header("content-range").starts_with(fmt::format("bytes {}-", next)) : next == 0;
+    if (!is_in_place)
+      thrown_ = std::make_exception_ptr(failure("the server sent another range than it was asked for"));
     // Not every server heeds If-Match.
     if (version_of(header("etag")) != wanted_.version) thrown_ = std::make_exception_ptr(changed_object());
   }
@@ -78,7 +82,9 @@ void download(Service& service, const ReadRequest& wanted, const ByteOutput& out
   request.SetIfMatch('"' + wanted.version + '"');
   request.SetResponseStreamFactory([&] { return Aws::New<Aws::IOStream>("weir", &receiver); });
   request.SetHeadersReceivedEventHandler(
-      [&](const Aws::Http::HttpRequest*, Aws::Http::HttpResponse* response) { receiver.see_head(*response); });
+      [&](const Aws::Http::HttpRequest*, Aws::Http::HttpResponse* response) {
+        receiver.see_head(*response);
+      });
 
   Retries retries = service.retries();
   const auto outcome = service.persist(address.bucket, retries, [&](const S3Client& client) {

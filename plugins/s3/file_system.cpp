@@ -42,7 +42,8 @@ std::optional<StoredEntry> S3FileSystem::stat(const std::string& url) {
   std::optional<StoredEntry> object;
   std::optional<S3Error> denial;
   if (!address.key.empty()) {
-    const auto head = service_.try_call(&S3Client::HeadObject, service_.request_for<model::HeadObjectRequest>(address));
+    const auto head =
+        service_.try_call(&S3Client::HeadObject, service_.request_for<model::HeadObjectRequest>(address));
     if (head.IsSuccess()) {
       const auto& found = head.GetResult();
       object = object_entry(found.GetContentLength(), found.GetLastModified(), found.GetETag());
@@ -61,7 +62,8 @@ std::optional<StoredEntry> S3FileSystem::stat(const std::string& url) {
     if (object) return object;
     throw service_.refusal(address.bucket, listing.GetError());
   }
-  const bool has_children = !listing.GetResult().GetContents().empty() || !listing.GetResult().GetCommonPrefixes().empty();
+  const bool has_children =
+      !listing.GetResult().GetContents().empty() || !listing.GetResult().GetCommonPrefixes().empty();
   if (has_children || address.key.empty()) return StoredEntry{.is_folder = true};
   if (denial) throw service_.refusal(address.bucket, *denial);
   return object;
@@ -83,7 +85,8 @@ std::vector<StoredEntry> S3FileSystem::list(const std::string& url) {
       const std::string& prefix = folder.GetPrefix();
       const std::string name = prefix.substr(start, prefix.size() - start - 1);
       if (name.empty()) {
-        service_.services().warn(fmt::format("{}: left out the keys under {}, which has two slashes in a row", url, quote(prefix)));
+        service_.services().warn(fmt::format("{}: left out the keys under {}, which has two slashes in a row",
+                                             url, quote(prefix)));
       } else {
         entries.push_back({.name = name, .is_folder = true});
       }
@@ -96,13 +99,16 @@ std::vector<StoredEntry> S3FileSystem::list(const std::string& url) {
   }
 }
 
-void S3FileSystem::read(const ReadRequest& request, const ByteOutput& out) { download(service_, request, out); }
+void S3FileSystem::read(const ReadRequest& request, const ByteOutput& out) {
+  download(service_, request, out);
+}
 
 /// Some servers make a bucket for any upload, so a misspelt name would go unseen.
 void S3FileSystem::check_bucket(const Address& address) {
   const std::scoped_lock lock(mutex_);
   if (checked_buckets_.contains(address.bucket)) return;
-  const auto head = service_.try_call(&S3Client::HeadBucket, service_.request_for<model::HeadBucketRequest>(address));
+  const auto head =
+      service_.try_call(&S3Client::HeadBucket, service_.request_for<model::HeadBucketRequest>(address));
   // Credentials that may only write are refused here.
   if (!head.IsSuccess() && status_of(head.GetError()) != 403) {
     S3Error error = head.GetError();

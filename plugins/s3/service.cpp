@@ -34,7 +34,8 @@ std::shared_ptr<void> started_sdk() {
 
 /// The first that isn't empty.
 std::string first_given(std::initializer_list<std::string> choices) {
-  const auto* found = std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
+  const auto* found =
+      std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
   return found == choices.end() ? "" : *found;
 }
 
@@ -46,15 +47,23 @@ std::string systems_authorities() {
   return "";
 }
 
-std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_in(const Options& options) {
+std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_in(const Options& options,
+                                                                  const std::string& profile) {
   namespace auth = Aws::Auth;
   if (options.get<bool>("anonymous")) return std::make_shared<auth::AnonymousAWSCredentialsProvider>();
   if (const auto key = options.find<std::string>("access_key_id")) {
     return std::make_shared<auth::SimpleAWSCredentialsProvider>(
-        *key, options.get<std::string>("secret_access_key"), options.find<std::string>("session_token").value_or(""));
+        *key, options.get<std::string>("secret_access_key"),
+        options.find<std::string>("session_token").value_or(""));
   }
-  const auto profile = options.find<std::string>("profile");
-  if (!profile) return std::make_shared<auth::DefaultAWSCredentialsProviderChain>();
+  // AWS's command line takes keys from the file `config` too, and its C++ SDK only from `credentials`.
+  const bool has_chosen = options.has("profile");
+  const bool has_keys_in_environment = !Aws::Environment::GetEnv("AWS_ACCESS_KEY_ID").empty();
+  const auth::AWSCredentials in_config = Aws::Config::GetCachedConfigProfile(profile).GetCredentials();
+  const bool is_only_in_config = !in_config.IsEmpty() && !Aws::Config::HasCachedCredentialsProfile(profile);
+  if (is_only_in_config && (has_chosen || !has_keys_in_environment))
+    return std::make_shared<auth::SimpleAWSCredentialsProvider>(in_config);
+  if (!has_chosen) return std::make_shared<auth::DefaultAWSCredentialsProviderChain>();
 
   // The default chain would take the environment's keys first.
   struct ProfileChain : auth::AWSCredentialsProviderChain {
@@ -64,13 +73,14 @@ std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_in(const Options&
       AddProvider(std::make_shared<auth::SSOCredentialsProvider>(name));
     }
   };
-  return std::make_shared<ProfileChain>(*profile);
+  return std::make_shared<ProfileChain>(profile);
 }
 
 bool is_passing(const S3Error& error) {
   const int status = status_of(error);
   // A 2xx is an answer that broke off.
-  const bool has_no_answer = error.GetErrorType() == Aws::S3::S3Errors::NETWORK_CONNECTION || status / 100 == 2;
+  const bool has_no_answer =
+      error.GetErrorType() == Aws::S3::S3Errors::NETWORK_CONNECTION || status / 100 == 2;
   return has_no_answer || status == 408 || status == 429 || (status >= 500 && status != 501) ||
          error.GetExceptionName() == "RequestTimeout";
 }
@@ -86,16 +96,20 @@ Address::Address(const std::string& url) {
 }
 
 void Service::declare(Description& description) {
-  description.optional<std::string>("endpoint", "The URL of a server that is not AWS's. By default, AWS_ENDPOINT_URL.")
+  description
+      .optional<std::string>("endpoint",
+                             "The URL of a server that is not AWS's. By default, AWS_ENDPOINT_URL.")
       .optional<std::string>("region", "By default, AWS_REGION, or the profile's.")
       .optional<std::string>("profile", "A profile in AWS's own files. By default, AWS_PROFILE.")
-      .optional<std::string>("access_key_id", "With the next, in place of the credentials that AWS's programs find.")
+      .optional<std::string>("access_key_id",
+                             "With the next, in place of the credentials that AWS's programs find.")
       .optional<std::string>("secret_access_key", "The secret of that key.")
       .secret()
       .optional<std::string>("session_token", "For a temporary key.")
       .secret()
       .option<bool>("anonymous", "Sends no credentials, for a public bucket.", "false")
-      .option<std::int64_t>("retries", "How often to try again after a 408, a 429, a 5xx or a lost connection.", "3")
+      .option<std::int64_t>("retries",
+                            "How often to try again after a 408, a 429, a 5xx or a lost connection.", "3")
       .option<double>("timeout", "For how many seconds the server may be silent.", "60")
       .optional<std::string>("ca_file", "A PEM file of the authorities to trust. By default, AWS_CA_BUNDLE.");
 }
@@ -119,13 +133,13 @@ void Service::connect() {
 
   // Left to itself, it would ask EC2's metadata service for a region. A bucket tells its own.
   Aws::S3::S3ClientConfiguration settings(Aws::Client::ClientConfigurationInitValues{true});
-  settings.region = first_given(
-      {option("region"), GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"), in_profile("region"), "us-east-1"});
-  settings.endpointOverride = first_given(
-      {option("endpoint"), GetEnv("AWS_ENDPOINT_URL_S3"), GetEnv("AWS_ENDPOINT_URL"), in_profile("endpoint_url")});
+  settings.region = first_given({option("region"), GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"),
+                                 in_profile("region"), "us-east-1"});
+  settings.endpointOverride = first_given({option("endpoint"), GetEnv("AWS_ENDPOINT_URL_S3"),
+                                           GetEnv("AWS_ENDPOINT_URL"), in_profile("endpoint_url")});
   settings.useVirtualAddressing = settings.endpointOverride.empty();
-  settings.caFile =
-      first_given({option("ca_file"), GetEnv("AWS_CA_BUNDLE"), in_profile("ca_bundle"), systems_authorities()});
+  settings.caFile = first_given(
+      {option("ca_file"), GetEnv("AWS_CA_BUNDLE"), in_profile("ca_bundle"), systems_authorities()});
   settings.allowSystemProxy = true;
   settings.retryStrategy = std::make_shared<Aws::Client::DefaultRetryStrategy>(0);
   settings.requestTimeoutMs = static_cast<long>(timeout_.count() * 1000);
@@ -135,18 +149,18 @@ void Service::connect() {
   // Many servers other than AWS's refuse the newer checksums.
   settings.checksumConfig.requestChecksumCalculation = Aws::Client::RequestChecksumCalculation::WHEN_REQUIRED;
   settings.checksumConfig.responseChecksumValidation = Aws::Client::ResponseChecksumValidation::WHEN_REQUIRED;
-  credentials_ = credentials_in(options_);
+  credentials_ = credentials_in(options_, profile);
   configuration_ = std::move(settings);
 }
 
-const S3Client& Service::client_for(const std::string& bucket) {
+const S3Client& Service::client_for(const std::string& bucket, Connections connections) {
   const std::scoped_lock lock(mutex_);
   if (!configuration_) connect();
   const std::string& region = regions_.try_emplace(bucket, configuration_.value().region).first->second;
-  if (const auto found = clients_.find(region); found != clients_.end()) return found->second;
+  if (const auto found = clients_.find({region, connections}); found != clients_.end()) return found->second;
   Aws::S3::S3ClientConfiguration settings = configuration_.value();
   settings.region = region;
-  return clients_.try_emplace(region, credentials_, nullptr, settings).first->second;
+  return clients_.try_emplace({region, connections}, credentials_, nullptr, settings).first->second;
 }
 
 bool Service::learn_region(const std::string& bucket, const S3Error& error) {
@@ -179,9 +193,10 @@ Error Service::refusal(const std::string& bucket, const S3Error& error) const {
   const std::string reason = code.empty() ? "" : fmt::format(", {}: {}", code, error.GetMessage());
   Error refused = failure(fmt::format("{} answered {}{}", server, status, reason));
   if (status != 401 && status != 403) return refused;
-  refused.hint = credentials_->GetAWSCredentials().IsEmpty()
-                     ? R"(no credentials were sent: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, AWS_PROFILE, or "storage")"
-                     : "the credentials are wrong, or don't allow this";
+  refused.hint =
+      credentials_->GetAWSCredentials().IsEmpty()
+          ? R"(no credentials were sent: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, AWS_PROFILE, or "storage")"
+          : "the credentials are wrong, or don't allow this";
   return refused;
 }
 

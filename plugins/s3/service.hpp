@@ -40,7 +40,8 @@ class Service {
     Request request;
     request.SetBucket(address.bucket);
     if constexpr (requires { request.SetKey(address.key); }) request.SetKey(address.key);
-    request.SetContinueRequestHandler([this](const Aws::Http::HttpRequest*) { return !services_.cancelled(); });
+    request.SetContinueRequestHandler(
+        [this](const Aws::Http::HttpRequest*) { return !services_.cancelled(); });
     return request;
   }
 
@@ -56,7 +57,8 @@ class Service {
   template <class Request, class Outcome>
   Outcome try_call(Outcome (S3Client::*function)(const Request&) const, const Request& request) {
     Retries tries = retries();
-    return persist(request.GetBucket(), tries, [&](const S3Client& client) { return (client.*function)(request); });
+    return persist(request.GetBucket(), tries,
+                   [&](const S3Client& client) { return (client.*function)(request); });
   }
 
   /// The same, but gives the result, and throws a failure.
@@ -67,7 +69,10 @@ class Service {
     return outcome.GetResultWithOwnership();
   }
 
-  const S3Client& client_for(const std::string& bucket);
+  /// When a kept connection closes with no answer, libcurl sends the request again by itself. A client of
+  /// its own, whose requests ask the server to close, has no kept connection.
+  enum class Connections : std::uint8_t { Kept, UsedOnce };
+  const S3Client& client_for(const std::string& bucket, Connections connections = Connections::Kept);
   Error refusal(const std::string& bucket, const S3Error& error) const;
 
  private:
@@ -85,7 +90,7 @@ class Service {
   std::optional<Aws::S3::S3ClientConfiguration> configuration_;
   std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_;
   std::map<std::string, std::string> regions_;  // Of the buckets that are not in the configured one.
-  std::map<std::string, S3Client> clients_;     // By region.
+  std::map<std::pair<std::string, Connections>, S3Client> clients_;  // By region.
 };
 
 }  // namespace weir::s3

@@ -28,10 +28,12 @@ MultipartUpload::MultipartUpload(Service& service, Address address)
   auto request = service_.request_for<model::CreateMultipartUploadRequest>(address_);
   request.SetContinueRequestHandler(nullptr);  // An upload whose id never came could not be aborted.
   request.AddMetadata(mark_name, mark_);
+  request.SetAdditionalCustomHeaderValue("connection", "close");
   Retries retries = service_.retries();
   bool has_orphans = false;
-  const auto outcome = service_.persist(address_.bucket, retries, [&](const S3Client& client) {
-    auto attempt = client.CreateMultipartUpload(request);
+  const auto outcome = service_.persist(address_.bucket, retries, [&](const S3Client& /*client*/) {
+    auto attempt =
+        service_.client_for(address_.bucket, Service::Connections::UsedOnce).CreateMultipartUpload(request);
     const bool is_in_doubt = !attempt.IsSuccess() && status_of(attempt.GetError()) / 100 != 4;
     if (is_in_doubt) has_orphans = true;
     return attempt;
@@ -70,10 +72,11 @@ void MultipartUpload::write(std::string_view bytes) {
 void MultipartUpload::send_part() {
   if (sending_.size() == most_parts_under_way) await_oldest_part();
   const int number = static_cast<int>(tags_.size() + sending_.size()) + 1;
-  sending_.push_back(std::async(std::launch::async, [this, number, bytes = std::exchange(part_, {})]() mutable {
-    std::string own = std::move(bytes);  // Freed when it has been sent, and not when its future is.
-    return upload_part(number, own);
-  }));
+  sending_.push_back(
+      std::async(std::launch::async, [this, number, bytes = std::exchange(part_, {})]() mutable {
+        std::string own = std::move(bytes);  // Freed when it has been sent, and not when its future is.
+        return upload_part(number, own);
+      }));
 }
 
 std::string MultipartUpload::upload_part(int number, std::string& bytes) {
@@ -84,7 +87,8 @@ std::string MultipartUpload::upload_part(int number, std::string& bytes) {
   Retries retries = service_.retries();
   const auto outcome = service_.persist(address_.bucket, retries, [&](const S3Client& client) {
     if (is_dropped_) throw Stopped{WEIR_CANCELLED};
-    Aws::Utils::Stream::PreallocatedStreamBuf body(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size());
+    Aws::Utils::Stream::PreallocatedStreamBuf body(reinterpret_cast<unsigned char*>(bytes.data()),
+                                                   bytes.size());
     request.SetBody(std::make_shared<Aws::IOStream>(&body));
     return client.UploadPart(request);
   });
@@ -116,7 +120,8 @@ void MultipartUpload::commit() {
 
 /// After a commit that seemed to fail. If the object can't be asked, it may be.
 bool MultipartUpload::is_published() {
-  const auto head = service_.try_call(&S3Client::HeadObject, service_.request_for<model::HeadObjectRequest>(address_));
+  const auto head =
+      service_.try_call(&S3Client::HeadObject, service_.request_for<model::HeadObjectRequest>(address_));
   if (!head.IsSuccess()) {
     if (status_of(head.GetError()) != 404) service_.services().published();
     return false;
@@ -163,8 +168,8 @@ void MultipartUpload::abort(const std::string& id) {
 }
 
 void MultipartUpload::warn_of_open_upload(const std::string& why) const {
-  service_.services().warn(
-      fmt::format("s3://{}/{}: an unfinished upload may be left open: {}", address_.bucket, address_.key, why));
+  service_.services().warn(fmt::format("s3://{}/{}: an unfinished upload may be left open: {}",
+                                       address_.bucket, address_.key, why));
 }
 
 }  // namespace weir::s3

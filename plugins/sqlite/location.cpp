@@ -14,14 +14,16 @@ fs::path resolved(std::string_view utf8) {
 }
 
 void check_path(const std::string& path) {
-  if (const std::size_t end = path.find_first_of(":/"); end != std::string::npos && end > 0 && path.substr(end, 3) == "://") {
-    throw mistake("a SQLite database must be a local file, and " + quote(path.substr(0, path.find('?'))) + " is a URL")
+  if (const std::size_t end = path.find_first_of(":/");
+      end != std::string::npos && end > 0 && path.substr(end, 3) == "://") {
+    throw mistake("a SQLite database must be a local file, and " + quote(path.substr(0, path.find('?'))) +
+                  " is a URL")
         .with_hint("copy the file with another program first, or afterwards");
   }
   if (path.empty() || path == "-" || path.find('\0') != std::string::npos) {
     throw mistake("a SQLite database needs a file, and " + quote(path) + " names none");
   }
-  if (path.ends_with(".gz") || path.ends_with(".zst")) {
+  if (path.ends_with(".gz") || path.ends_with(".zst") || path.ends_with(".bz2") || path.ends_with(".xz")) {
     throw mistake("a SQLite database can't be read or written compressed");
   }
 }

@@ -11,7 +11,8 @@ namespace weir::xlsx {
 inline constexpr std::uint32_t most_columns = 16'384;
 inline constexpr std::uint32_t most_rows = 1'048'576;
 
-/// Day 1 is 1900-01-01, and day 60 a 29 February that never was. So from day 61 on, this many lie before 1970.
+/// Day 1 is 1900-01-01, and day 60 a 29 February that never was. So from day 61 on, this many lie before
+/// 1970.
 inline constexpr std::int64_t serial_of_1970 = 25'569;
 inline constexpr std::int64_t false_leap_day = 60;
 inline constexpr std::int64_t last_serial = 2'958'465;  // 9999-12-31

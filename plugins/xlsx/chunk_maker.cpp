@@ -23,7 +23,8 @@ void append_cell(Builder& out, const SheetRow& row, const Cell& cell) {
       out.append<Int>(cell.value);
       break;
     case Kind::Float:
-      out.append<Float>(cell.kind == CellKind::Int ? static_cast<double>(cell.value) : std::bit_cast<double>(cell.value));
+      out.append<Float>(cell.kind == CellKind::Int ? static_cast<double>(cell.value)
+                                                   : std::bit_cast<double>(cell.value));
       break;
     case Kind::Bool:
       out.append<Bool>(cell.value != 0);
@@ -58,7 +59,8 @@ class ChunkMaker {
     std::vector<std::uint64_t> lines;
     for (std::uint32_t row = 0; row < chunk.rows; ++row) {
       if (const auto fault = faults_.find(row); fault != faults_.end()) {
-        out.reject(good.size(), Unit::Line, std::move(fault->second).in_file(file, numbers_[row]), shown(row));
+        out.reject(good.size(), Unit::Line, std::move(fault->second).in_file(file, numbers_[row]),
+                   shown(row));
       } else {
         good.push_back(row);
         lines.push_back(numbers_[row]);
@@ -77,8 +79,9 @@ class ChunkMaker {
       const bool is_error = why.starts_with("has the error");
       blame(numbers_.size(), place,
             bad_row(fmt::format("the cell {} {}", cell_name(cell.column, row.number), why))
-                .with_hint(is_error ? R"(to read it as null, list it in "null")"
-                                    : "open the workbook in a spreadsheet program, look at the cell, and save it"));
+                .with_hint(
+                    is_error ? R"(to read it as null, list it in "null")"
+                             : "open the workbook in a spreadsheet program, look at the cell, and save it"));
       return;
     }
     const bool is_declared = columns_.is_declared[place];
@@ -92,7 +95,8 @@ class ChunkMaker {
   }
 
   void blame(std::size_t row, std::size_t place, Error why) {
-    if (needs_[place].use == Use::Used) faults_.try_emplace(row, std::move(why).in_column(columns_.schema[place].name));
+    if (needs_[place].use == Use::Used)
+      faults_.try_emplace(row, std::move(why).in_column(columns_.schema[place].name));
   }
 
   Chunk finish() {
@@ -111,7 +115,8 @@ class ChunkMaker {
     std::vector<Misfit> misfits;
     Column column = convert(texts, columns_.schema[place].type, misfits);
     // Columns left of the table have the place 0 too, so the last one counts.
-    const auto in_sheet = static_cast<std::uint32_t>(places_.rend() - std::ranges::find(places_.rbegin(), places_.rend(), place) - 1);
+    const auto in_sheet = static_cast<std::uint32_t>(
+        places_.rend() - std::ranges::find(places_.rbegin(), places_.rend(), place) - 1);
     for (const Misfit& misfit : misfits) {
       const std::string cell = cell_name(in_sheet, numbers_[misfit.row]);
       blame(misfit.row, place, bad_row(fmt::format("the cell {}: {}", cell, misfit.why)));
@@ -128,8 +133,9 @@ class ChunkMaker {
     for (const Cell& cell : row.cells) {
       Buffer text;
       row.spell(cell, text);
-      members += fmt::format("{}{}:{}", members.empty() ? "" : ",", json_string(columns_.schema[places_[cell.column]].name),
-                             json_string(text.view()));
+      members +=
+          fmt::format("{}{}:{}", members.empty() ? "" : ",",
+                      json_string(columns_.schema[places_[cell.column]].name), json_string(text.view()));
     }
     return "{" + members + "}";
   }

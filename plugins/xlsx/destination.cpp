@@ -11,8 +11,10 @@ namespace {
 
 void check_sheet_name(const std::string& name) {
   constexpr std::ptrdiff_t longest = 31;
-  const auto characters = std::ranges::count_if(name, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
-  const bool has_odd_mark = name.find_first_of("[]:*?/\\") != std::string::npos || name.starts_with('\'') || name.ends_with('\'');
+  const auto characters =
+      std::ranges::count_if(name, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
+  const bool has_odd_mark =
+      name.find_first_of("[]:*?/\\") != std::string::npos || name.starts_with('\'') || name.ends_with('\'');
   if (characters > 0 && characters <= longest && !has_odd_mark) return;
   throw mistake(quote(name) + " can't name a sheet")
       .in_option("sheet")
@@ -22,11 +24,13 @@ void check_sheet_name(const std::string& name) {
 }  // namespace
 
 Description XlsxDestination::describe() {
-  return Description("xlsx",
-                     "Writes a sheet of an Excel workbook.\n"
-                     "Several destinations with one path each fill a sheet. Text is never a formula, and a value "
-                     "that Excel would change is written as text, with a note.")
-      .optional<std::string>("sheet", "Its name. By default Sheet1, Sheet2 and so on, or the table's of many.")
+  return Description(
+             "xlsx",
+             "Writes a sheet of an Excel workbook.\n"
+             "Several destinations with one path each fill a sheet. Text is never a formula, and a value "
+             "that Excel would change is written as text, with a note.")
+      .optional<std::string>("sheet",
+                             "Its name. By default Sheet1, Sheet2 and so on, or the table's of many.")
       .names_table()
       .uses_files()
       .shares_file()
@@ -43,7 +47,8 @@ XlsxDestination::XlsxDestination(const Options& options, DestinationSetup& setup
       noted_(schema_.size()) {
   if (name_) check_sheet_name(*name_);
   if (schema_.size() > most_columns)
-    throw mistake(fmt::format("a sheet has room for {} columns, and there are {}", most_columns, schema_.size()));
+    throw mistake(
+        fmt::format("a sheet has room for {} columns, and there are {}", most_columns, schema_.size()));
   setup.encoded = schema_;
 }
 

@@ -8,7 +8,8 @@ namespace weir::xlsx {
 namespace {
 
 constexpr std::string_view declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-constexpr std::string_view relation_types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+constexpr std::string_view relation_types =
+    "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 /// libzip would need to seek in what it has written, and libarchive streams.
 class PartWriter {
@@ -24,7 +25,8 @@ class PartWriter {
   PartWriter& operator=(const PartWriter&) = delete;
 
   void begin(const std::string& name, std::uint64_t size) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
     if (!entry) throw std::bad_alloc();
     archive_entry_set_pathname(entry.get(), name.c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
@@ -67,11 +69,13 @@ class PartWriter {
 };
 
 std::string relation(std::size_t id, std::string_view type, std::string_view target) {
-  return fmt::format(R"(<Relationship Id="rId{}" Type="{}/{}" Target="{}"/>)", id, relation_types, type, target);
+  return fmt::format(R"(<Relationship Id="rId{}" Type="{}/{}" Target="{}"/>)", id, relation_types, type,
+                     target);
 }
 
 std::string relations(const std::string& all) {
-  return R"(<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">)" + all + "</Relationships>";
+  return R"(<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">)" + all +
+         "</Relationships>";
 }
 
 std::string content_type(std::string_view part, std::string_view type) {
@@ -97,15 +101,18 @@ void write_workbook(std::span<const NamedSheet> sheets, File& file) {
   }
 
   PartWriter parts(file);
-  parts.add("[Content_Types].xml",
-            R"(<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">)"
-            R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
-            R"(<Default Extension="xml" ContentType="application/xml"/>)" + types + "</Types>");
+  parts.add(
+      "[Content_Types].xml",
+      R"(<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">)"
+      R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
+      R"(<Default Extension="xml" ContentType="application/xml"/>)" +
+          types + "</Types>");
   parts.add("_rels/.rels", relations(relation(1, "officeDocument", "xl/workbook.xml")));
   parts.add("xl/workbook.xml",
-            fmt::format(R"(<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="{}">)"
-                        R"(<bookViews><workbookView/></bookViews><sheets>{}</sheets></workbook>)",
-                        relation_types, listed));
+            fmt::format(
+                R"(<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="{}">)"
+                R"(<bookViews><workbookView/></bookViews><sheets>{}</sheets></workbook>)",
+                relation_types, listed));
   parts.add("xl/_rels/workbook.xml.rels", relations(related));
   parts.add("xl/styles.xml", styles_xml());
   for (std::size_t i = 0; i < sheets.size(); ++i) {

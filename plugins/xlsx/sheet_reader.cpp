@@ -57,7 +57,8 @@ bool SheetReader::next(SheetRow& row) {
     const std::string_view stated = xml_.raw_attribute("r");
     const std::uint32_t number = stated.empty() ? row_ + 1 : number_in<std::uint32_t>(stated).value_or(0);
     if (number <= row_ || number > most_rows)
-      throw damaged_workbook(fmt::format("after row {} comes one that is out of order, or beyond the last", row_));
+      throw damaged_workbook(
+          fmt::format("after row {} comes one that is out of order, or beyond the last", row_));
     row_ = number;
     next_column_ = 0;
     row.number = number;
@@ -80,7 +81,8 @@ void SheetReader::place_cell() {
   if (const std::string_view stated = xml_.raw_attribute("r"); !stated.empty())
     column = Reference::parse(stated).value_or(Reference()).column.value_or(most_columns);
   if (column < next_column_ || column >= most_columns)
-    throw damaged_workbook(fmt::format("row {} has a cell that is out of order, or beyond the last column", row_));
+    throw damaged_workbook(
+        fmt::format("row {} has a cell that is out of order, or beyond the last column", row_));
   column_ = static_cast<std::uint16_t>(column);
   next_column_ = column + 1;
 }
@@ -123,19 +125,22 @@ void SheetReader::read_cell(SheetRow& row) {
   }
 }
 
-bool SheetReader::is_null(std::string_view text) const { return std::ranges::find(nulls_, text) != nulls_.end(); }
+bool SheetReader::is_null(std::string_view text) const {
+  return std::ranges::find(nulls_, text) != nulls_.end();
+}
 
 void SheetReader::add_value(Stored stored, Format format, SheetRow& row) const {
   const std::string_view bare = trimmed(value_);
   if (stored == Stored::Shared || stored == Stored::Text) {
     const std::string_view text = stored == Stored::Text ? value_ : context_.strings.at(bare);
     if (is_null(text)) {
- row.has_nulls = true;
-} else {
- add_text(CellKind::Text, text, row);
-}
+      row.has_nulls = true;
+    } else {
+      add_text(CellKind::Text, text, row);
+    }
   } else if (stored == Stored::Bool) {
-    row.cells.push_back({.column = column_, .kind = CellKind::Bool, .value = bare == "0" || bare == "false" ? 0 : 1});
+    row.cells.push_back(
+        {.column = column_, .kind = CellKind::Bool, .value = bare == "0" || bare == "false" ? 0 : 1});
   } else if (is_null(bare)) {
     row.has_nulls = true;
   } else if (stored == Stored::Error) {
@@ -176,8 +181,8 @@ void SheetReader::add_number(Format format, SheetRow& row) const {
   }
   if (!whole && std::abs(*number) < exact_ints && *number == std::trunc(*number))
     whole = static_cast<std::int64_t>(*number);
-  const bool is_padded =
-      format.least_digits > 1 && std::abs(*number) < std::pow(10.0, static_cast<double>(format.least_digits - 1));
+  const bool is_padded = format.least_digits > 1 &&
+                         std::abs(*number) < std::pow(10.0, static_cast<double>(format.least_digits - 1));
   row.cells.push_back({.column = column_,
                        .kind = whole ? CellKind::Int : CellKind::Float,
                        .is_padded = is_padded,
@@ -190,9 +195,12 @@ std::optional<Cell> SheetReader::time_in(double serial, Format::Shows shows) con
   constexpr std::int64_t days_to_1904 = 1462;
   if (std::isnan(serial) || std::abs(serial) >= last_serial + 1) return std::nullopt;
   const std::int64_t micros = std::llround(serial * (micros_per_day / 1e3)) * 1000;
-  const auto cell = [&](CellKind kind, std::int64_t value) { return Cell{.column = column_, .kind = kind, .value = value}; };
+  const auto cell = [&](CellKind kind, std::int64_t value) {
+    return Cell{.column = column_, .kind = kind, .value = value};
+  };
   const bool has_no_day = micros >= 0 && micros < micros_per_day;
-  if (shows == Shows::Duration || (shows == Shows::Time && micros < 0)) return cell(CellKind::Duration, micros);
+  if (shows == Shows::Duration || (shows == Shows::Time && micros < 0))
+    return cell(CellKind::Duration, micros);
   if (has_no_day && (shows == Shows::Time || !context_.counts_from_1904)) return cell(CellKind::Time, micros);
 
   // LibreOffice, and others, go on below day 0 with no false leap day.
@@ -201,7 +209,8 @@ std::optional<Cell> SheetReader::time_in(double serial, Format::Shows shows) con
   if (context_.counts_from_1904) shift = days_to_1904;
   if (!context_.counts_from_1904 && day == false_leap_day) return std::nullopt;
   const std::int64_t since_1970 = micros + (shift - serial_of_1970) * micros_per_day;
-  if (shows == Shows::Date && micros % micros_per_day == 0) return cell(CellKind::Date, since_1970 / micros_per_day);
+  if (shows == Shows::Date && micros % micros_per_day == 0)
+    return cell(CellKind::Date, since_1970 / micros_per_day);
   return cell(shows == Shows::UtcTime ? CellKind::UtcTime : CellKind::Timestamp, since_1970);
 }
 
@@ -211,7 +220,8 @@ void SheetReader::add_iso_time(SheetRow& row) const {
     if (value) row.cells.push_back({.column = column_, .kind = kind, .value = *value});
     return value.has_value();
   };
-  const bool is_added = add(CellKind::Date, parse_date(text)) || add(CellKind::Timestamp, parse_timestamp(text)) ||
+  const bool is_added = add(CellKind::Date, parse_date(text)) ||
+                        add(CellKind::Timestamp, parse_timestamp(text)) ||
                         add(CellKind::UtcTime, parse_timestamptz(text)) ||
                         add(CellKind::Time, parse_timestamp("1970-01-01 " + text));
   if (is_added) return;

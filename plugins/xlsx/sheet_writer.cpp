@@ -27,7 +27,8 @@ std::size_t units_in(std::string_view text) {
 
 bool starts_as_escape(std::string_view text) {
   const auto is_hex = [](unsigned char c) { return std::isxdigit(c) != 0; };
-  return text.size() >= 7 && text.starts_with("_x") && text[6] == '_' && std::ranges::all_of(text.substr(2, 4), is_hex);
+  return text.size() >= 7 && text.starts_with("_x") && text[6] == '_' &&
+         std::ranges::all_of(text.substr(2, 4), is_hex);
 }
 
 /// Excel keeps 15 digits of what it shows. A fraction's last zeros don't count.
@@ -63,7 +64,8 @@ SheetWriter::SheetWriter(const Schema& schema, Services services, std::vector<bo
     : schema_(schema), services_(services), noted_(noted), widths_(schema.size()), body_(services.scratch()) {
   for (std::uint32_t column = 0; column < schema.size(); ++column) letters_.push_back(column_letters(column));
   begin_row();
-  for (std::size_t column = 0; column < schema.size(); ++column) add_text(column, schema[column].name, Style::Header);
+  for (std::size_t column = 0; column < schema.size(); ++column)
+    add_text(column, schema[column].name, Style::Header);
   end_row();
   flush();
 }
@@ -81,7 +83,8 @@ void SheetWriter::write(const Chunk& chunk) {
 
 void SheetWriter::begin_row() {
   if (row_ == most_rows) {
-    throw failure(fmt::format("a sheet has room for {} rows below its header, and there are more", most_rows - 1))
+    throw failure(
+        fmt::format("a sheet has room for {} rows below its header, and there are more", most_rows - 1))
         .with_hint(R"(put {batch} in the path and set "max_rows" in "batch", for several workbooks)");
   }
   ++row_;
@@ -108,8 +111,9 @@ void SheetWriter::add_value(std::size_t column, const Column& values, std::size_
   add_text(column, text_.view(), Style::General);
   if (is_text || noted_[column]) return;
   noted_[column] = true;
-  services_.note(fmt::format("column {}: Excel would change {}, so that and any like it are written as text, first in {}",
-                             quote(schema_[column].name), text_.view(), letters_[column] + row_name_));
+  services_.note(fmt::format(
+      "column {}: Excel would change {}, so that and any like it are written as text, first in {}",
+      quote(schema_[column].name), text_.view(), letters_[column] + row_name_));
 }
 
 bool SheetWriter::add_if_exact(std::size_t column, const Column& values, std::size_t row) {
@@ -178,8 +182,8 @@ void SheetWriter::add_number(std::size_t column, std::string_view number, int st
 void SheetWriter::add_text(std::size_t column, std::string_view text, Style style) {
   const std::size_t units = units_in(text);
   if (units > most_units_in_cell) {
-    throw failure(fmt::format("the text for the cell {} has {} characters, and a cell holds {}", letters_[column] + row_name_,
-                              units, most_units_in_cell))
+    throw failure(fmt::format("the text for the cell {} has {} characters, and a cell holds {}",
+                              letters_[column] + row_name_, units, most_units_in_cell))
         .in_column(schema_[column].name)
         .with_hint("shorten it or leave the column out, or write another format");
   }
@@ -202,7 +206,8 @@ std::string SheetWriter::head() const {
       R"(<sheetViews><sheetView workbookViewId="0">)"
       R"(<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>)"
       R"({}<sheetData>)",
-      (letters_.empty() ? "A" : letters_.back()) + row_name_, widths.empty() ? "" : "<cols>" + widths + "</cols>");
+      (letters_.empty() ? "A" : letters_.back()) + row_name_,
+      widths.empty() ? "" : "<cols>" + widths + "</cols>");
 }
 
 void SheetWriter::copy_to(const std::function<void(std::string_view)>& take) const {

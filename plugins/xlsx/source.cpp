@@ -33,11 +33,15 @@ Description XlsxSource::describe() {
   Description description("xlsx",
                           "Reads a sheet of Excel workbooks.\n"
                           "Each cell's own type decides, and a formula gives its stored result.");
-  description.optional<std::string>("sheet", "Its name, or its number from 1. By default, the first that is visible.")
+  description
+      .optional<std::string>("sheet",
+                             "Its name, or its number from 1. By default, the first that is visible.")
       .names_table();
   TableOptions::declare(description);
   return description
-      .optional<TextMap>("types", R"(Types for some of the columns, as {"zip": "text"}. A cell that doesn't fit is a bad row.)")
+      .optional<TextMap>(
+          "types",
+          R"(Types for some of the columns, as {"zip": "text"}. A cell that doesn't fit is a bad row.)")
       .uses_files()
       .lists_tables()
       .shards_by_file()
@@ -50,18 +54,22 @@ void XlsxSource::check(const Options& options, Services /*services*/) {
   std::ignore = TypeOptions(options);
 }
 
-std::shared_ptr<void> XlsxSource::list_tables(const Options& /*options*/, Services services, const TableChoice& choice) {
+std::shared_ptr<void> XlsxSource::list_tables(const Options& /*options*/, Services services,
+                                              const TableChoice& choice) {
   std::vector<ListedTable> tables;
   for (const std::string& path : choice.paths()) {
-    if (path == "-") throw mistake("standard input can be read only once, so only one of its sheets").in_option("tables");
+    if (path == "-")
+      throw mistake("standard input can be read only once, so only one of its sheets").in_option("tables");
     with_workbook(services, path, [&](Workbook& workbook) {
       for (const Sheet& sheet : workbook.sheets()) {
         if (sheet.part.empty()) continue;
         const bool has_data = workbook.has_data(sheet);
         if (has_data && !sheet.is_visible)
-          services.note(fmt::format("{}: the sheet {} is hidden, so only its name chooses it", path, quote(sheet.name)));
+          services.note(fmt::format("{}: the sheet {} is hidden, so only its name chooses it", path,
+                                    quote(sheet.name)));
         auto table = std::ranges::find(tables, sheet.name, &ListedTable::name);
-        if (table == tables.end()) table = tables.insert(table, {.name = sheet.name, .option = sheet.name, .is_view = true});
+        if (table == tables.end())
+          table = tables.insert(table, {.name = sheet.name, .option = sheet.name, .is_view = true});
         if (has_data && sheet.is_visible) table->is_view = false;
       }
     });
@@ -91,21 +99,28 @@ const Sheet* XlsxSource::choose_sheet(const Options& options, Workbook& workbook
   const std::vector<Sheet>& sheets = workbook.sheets();
   if (const auto wanted = options.find<std::string>("sheet")) {
     const Sheet* sheet = workbook.find(*wanted);
-    if (options.has("tables")) return sheet && sheet->name == *wanted && !sheet->part.empty() ? sheet : nullptr;
-    if (!sheet) throw failure("it has no sheet " + quote(*wanted)).with_hint(suggest(*wanted, sheet_names(workbook)));
-    if (sheet->part.empty()) throw failure("the sheet " + quote(sheet->name) + " is a chart, and has no cells");
+    if (options.has("tables"))
+      return sheet && sheet->name == *wanted && !sheet->part.empty() ? sheet : nullptr;
+    if (!sheet)
+      throw failure("it has no sheet " + quote(*wanted)).with_hint(suggest(*wanted, sheet_names(workbook)));
+    if (sheet->part.empty())
+      throw failure("the sheet " + quote(sheet->name) + " is a chart, and has no cells");
     return sheet;
   }
-  const auto first = std::ranges::find_if(sheets, [](const Sheet& sheet) { return sheet.is_visible && !sheet.part.empty(); });
-  if (first == sheets.end()) throw failure("it has no visible sheet of cells").with_hint(R"(name one in "sheet")");
+  const auto first = std::ranges::find_if(
+      sheets, [](const Sheet& sheet) { return sheet.is_visible && !sheet.part.empty(); });
+  if (first == sheets.end())
+    throw failure("it has no visible sheet of cells").with_hint(R"(name one in "sheet")");
   std::string others;
   for (const Sheet& sheet : sheets) {
-    if (&sheet != &*first && workbook.has_data(sheet)) others += (others.empty() ? "" : ", ") + quote(sheet.name);
+    if (&sheet != &*first && workbook.has_data(sheet))
+      others += (others.empty() ? "" : ", ") + quote(sheet.name);
   }
   if (!others.empty()) {
     notes_.add({.cause = "other sheets",
-                .text = fmt::format(R"(read the sheet {}, and there is data in {} too; choose with "sheet" or "tables")",
-                                    quote(first->name), others),
+                .text = fmt::format(
+                    R"(read the sheet {}, and there is data in {} too; choose with "sheet" or "tables")",
+                    quote(first->name), others),
                 .file = file});
   }
   return &*first;

@@ -13,7 +13,8 @@ class XlsxSource final : public Source {
  public:
   static Description describe();
   static void check(const Options& options, Services services);
-  static std::shared_ptr<void> list_tables(const Options& options, Services services, const TableChoice& choice);
+  static std::shared_ptr<void> list_tables(const Options& options, Services services,
+                                           const TableChoice& choice);
   XlsxSource(const Options& options, SourceSetup& setup);
 
   void start(const Needs& needs) override;

@@ -75,7 +75,8 @@ SharedStrings::SharedStrings(XmlPull& xml) {
     read_rich_text(xml, text);
     bytes += text.size() + sizeof(std::string_view);
     if (bytes > max_bytes) throw failure("its shared strings take more than 2 GiB, which is the limit");
-    const bool has_room = !blocks_.empty() && blocks_.back().capacity() - blocks_.back().size() >= text.size();
+    const bool has_room =
+        !blocks_.empty() && blocks_.back().capacity() - blocks_.back().size() >= text.size();
     if (!has_room) blocks_.emplace_back().reserve(std::max(block_bytes, text.size()));
     std::string& block = blocks_.back();
     block += text;

@@ -7,8 +7,8 @@
 
 namespace weir::xlsx {
 
-/// Undoes the _x000D_ by which a workbook holds what XML can't, in `text` from `from` on. Throws unless that is
-/// then UTF-8.
+/// Undoes the _x000D_ by which a workbook holds what XML can't, in `text` from `from` on. Throws unless that
+/// is then UTF-8.
 void unescape_string(std::string& text, std::size_t from);
 
 /// Appends the text of the <si> or <is> that has just started. Phonetic guides are no part of it.

@@ -22,8 +22,9 @@ std::string styles_xml() {
                        R"(<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/>)";
   for (std::size_t i = 0; i < codes.size(); ++i) {
     formats += fmt::format(R"(<numFmt numFmtId="{}" formatCode="{}"/>)", first_own_id + i, codes[i]);
-    styles += fmt::format(R"(<xf numFmtId="{}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>)",
-                          first_own_id + i);
+    styles += fmt::format(
+        R"(<xf numFmtId="{}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>)",
+        first_own_id + i);
   }
   return fmt::format(
       R"(<styleSheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">)"

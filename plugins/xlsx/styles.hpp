@@ -7,7 +7,16 @@
 namespace weir::xlsx {
 
 /// A decimal's style is `Whole` plus its scale.
-enum class Style : std::uint8_t { General, Header, Date, Timestamp, FineTimestamp, UtcTime, FineUtcTime, Whole };
+enum class Style : std::uint8_t {
+  General,
+  Header,
+  Date,
+  Timestamp,
+  FineTimestamp,
+  UtcTime,
+  FineUtcTime,
+  Whole
+};
 
 /// The most digits after the point that a format may show.
 inline constexpr int most_shown_scale = 30;

@@ -11,12 +11,14 @@
 namespace weir::xlsx {
 namespace {
 
-constexpr std::array<const char*, 9> words_for_kinds{"text",   "a number",     "a number", "true or false", "a date",
-                                                     "a date", "a time in UTC", "a time",   "a duration"};
+constexpr std::array<const char*, 9> words_for_kinds{"text",          "a number", "a number",
+                                                     "true or false", "a date",   "a date",
+                                                     "a time in UTC", "a time",   "a duration"};
 
 std::string name_in(const SheetRow& header, const Cell& cell) {
   if (cell.kind == CellKind::Fault) {
-    throw failure(fmt::format("the header's cell {} {}", cell_name(cell.column, header.number), header.text_of(cell)))
+    throw failure(
+        fmt::format("the header's cell {} {}", cell_name(cell.column, header.number), header.text_of(cell)))
         .with_hint(R"(mend it, or set "header" to false)")
         .in_file("", header.number);
   }
@@ -70,7 +72,8 @@ void Survey::see(const SheetRow& record) {
     Sighting& first = profile.first[static_cast<std::size_t>(cell.kind)];
     if (first.row == 0) first = here;
     if (cell.is_padded && profile.padded.row == 0) profile.padded = here;
-    if (cell.kind == CellKind::Int && (cell.value > exact_ints || cell.value < -exact_ints)) profile.has_huge_int = true;
+    if (cell.kind == CellKind::Int && (cell.value > exact_ints || cell.value < -exact_ints))
+      profile.has_huge_int = true;
   }
 }
 
@@ -85,9 +88,11 @@ void Survey::Profile::merge(const Profile& later) {
 
 Places Survey::end_sheet() {
   // A table needn't start in column A.
-  const auto start = static_cast<std::size_t>(std::ranges::find(sheet_, true, &Profile::is_used) - sheet_.begin());
+  const auto start =
+      static_cast<std::size_t>(std::ranges::find(sheet_, true, &Profile::is_used) - sheet_.begin());
   Schema own;
-  for (std::size_t column = start; column < sheet_.size(); ++column) own.push_back({sheet_[column].name, Kind::Text});
+  for (std::size_t column = start; column < sheet_.size(); ++column)
+    own.push_back({sheet_[column].name, Kind::Text});
   name_blanks(own);
   rename_repeats(own);
 
@@ -105,8 +110,11 @@ Places Survey::end_sheet() {
 }
 
 std::optional<Type> Survey::one_type(const Profile& profile) {
-  const auto kinds = std::ranges::count_if(profile.first, [](const Sighting& first) { return first.row > 0; });
-  const auto has_only = [&](auto... wanted) { return kinds == (static_cast<int>(profile.has(wanted)) + ...); };
+  const auto kinds =
+      std::ranges::count_if(profile.first, [](const Sighting& first) { return first.row > 0; });
+  const auto has_only = [&](auto... wanted) {
+    return kinds == (static_cast<int>(profile.has(wanted)) + ...);
+  };
   if (kinds == 0) return profile.has_empty_text ? Type(Kind::Text) : Type::untyped();
   if (has_only(CellKind::Text)) return Kind::Text;
   if (has_only(CellKind::Int)) return Kind::Int;
@@ -122,13 +130,14 @@ std::optional<Type> Survey::one_type(const Profile& profile) {
 
 Type Survey::type_of(const Profile& profile, Notes& notes) {
   const auto add_note = [&](const char* cause, const Sighting& where, const std::string& text) {
-    notes.add({cause, fmt::format("column {} {}", quote(profile.name), text), where.file, where.row, profile.name,
-               cell_name(where.column, where.row)});
+    notes.add({cause, fmt::format("column {} {}", quote(profile.name), text), where.file, where.row,
+               profile.name, cell_name(where.column, where.row)});
   };
   if (const Sighting& padded = profile.padded; padded.row > 0) {
-    add_note("padded", padded,
-             fmt::format("has numbers that are only shown with zeros in front, as in {}; the zeros are not read",
-                         cell_name(padded.column, padded.row)));
+    add_note(
+        "padded", padded,
+        fmt::format("has numbers that are only shown with zeros in front, as in {}; the zeros are not read",
+                    cell_name(padded.column, padded.row)));
   }
   if (const auto type = one_type(profile)) return *type;
 
@@ -136,7 +145,9 @@ Type Survey::type_of(const Profile& profile, Notes& notes) {
   for (std::size_t kind = 0; kind < profile.first.size(); ++kind) {
     if (profile.first[kind].row > 0) kinds.push_back(kind);
   }
-  std::ranges::sort(kinds, {}, [&](std::size_t kind) { return std::pair(profile.first[kind].file, profile.first[kind].row); });
+  std::ranges::sort(kinds, {}, [&](std::size_t kind) {
+    return std::pair(profile.first[kind].file, profile.first[kind].row);
+  });
   const auto is_unlike_first = [&](std::size_t kind) {
     return std::string_view(words_for_kinds[kind]) != words_for_kinds[kinds.front()];
   };
@@ -144,11 +155,13 @@ Type Survey::type_of(const Profile& profile, Notes& notes) {
   const std::size_t other = unlike == kinds.end() ? kinds.back() : *unlike;
   const Sighting& first = profile.first[kinds.front()];
   const Sighting& second = profile.first[other];
-  add_note("mixed", second,
-           fmt::format(R"(is text, since its cells are mixed: {} has {}, and {} {}; "types" or "null" can change that)",
-                       cell_name(first.column, first.row), words_for_kinds[kinds.front()],
-                       cell_name(second.column, second.row),
-                       unlike == kinds.end() ? "one that no one type holds with it" : words_for_kinds[other]));
+  add_note(
+      "mixed", second,
+      fmt::format(
+          R"(is text, since its cells are mixed: {} has {}, and {} {}; "types" or "null" can change that)",
+          cell_name(first.column, first.row), words_for_kinds[kinds.front()],
+          cell_name(second.column, second.row),
+          unlike == kinds.end() ? "one that no one type holds with it" : words_for_kinds[other]));
   return Kind::Text;
 }
 

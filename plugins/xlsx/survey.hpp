@@ -39,7 +39,8 @@ class Survey {
 
     std::string name;
     bool is_used = false;
-    std::array<Sighting, static_cast<std::size_t>(CellKind::Fault)> first{};  // Of each kind. Empty text is none.
+    std::array<Sighting, static_cast<std::size_t>(CellKind::Fault)>
+        first{};  // Of each kind. Empty text is none.
     Sighting padded;
     bool has_empty_text = false;
     bool has_huge_int = false;  // No float is equal to it.

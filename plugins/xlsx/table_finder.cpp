@@ -16,7 +16,8 @@ std::uint32_t row_count_in(const Options& options, const char* name) {
 void read_range(const std::string& text, TableOptions& table) {
   const std::size_t colon = text.find(':');
   const auto first = Reference::parse(text.substr(0, colon));
-  const auto last = Reference::parse(colon == std::string::npos ? cell_name(most_columns - 1, most_rows) : text.substr(colon + 1));
+  const auto last = Reference::parse(colon == std::string::npos ? cell_name(most_columns - 1, most_rows)
+                                                                : text.substr(colon + 1));
   if (first && last) {
     table.first_column = first->column.value_or(table.first_column);
     table.first_row = first->row.value_or(table.first_row);
@@ -25,7 +26,9 @@ void read_range(const std::string& text, TableOptions& table) {
     if (first->row) table.seeks_title = false;
     if (table.first_column <= table.last_column && table.first_row <= table.last_row) return;
   }
-  throw mistake(quote(text) + " is not a range").in_option("range").with_hint("write it as B3:F20, B3:F, B:F or B3");
+  throw mistake(quote(text) + " is not a range")
+      .in_option("range")
+      .with_hint("write it as B3:F20, B3:F, B:F or B3");
 }
 
 }  // namespace
@@ -33,7 +36,8 @@ void read_range(const std::string& text, TableOptions& table) {
 void TableOptions::declare(Description& description) {
   description.optional<std::string>("range", "The cells to read, as B3:F20, B3:F, B:F or B3.")
       .option<bool>("header", "Whether the first row names the columns.", "true")
-      .optional<std::int64_t>("skip_rows", "The rows above the header, from the top of the sheet or the range.")
+      .optional<std::int64_t>("skip_rows",
+                              "The rows above the header, from the top of the sheet or the range.")
       .optional<std::int64_t>("skip_footer", "The filled rows to leave out at the end, such as totals.")
       .option<bool>("keep_empty_rows", "Reads an empty row as one of nulls.", "false")
       .optional<TextList>("null", "Texts and errors that stand for null, such as #N/A.");
@@ -53,7 +57,8 @@ TableFinder::TableFinder(SheetReader& sheet, const TableOptions& options, Notes&
     : sheet_(sheet), options_(options), notes_(notes), file_(file) {
   if (options.seeks_title && options.has_header) skip_title();
   if (!look_ahead(1)) return;
-  const bool is_one_column = ahead_.front().cells.size() == 1 && (!look_ahead(2) || ahead_[1].cells.size() == 1);
+  const bool is_one_column =
+      ahead_.front().cells.size() == 1 && (!look_ahead(2) || ahead_[1].cells.size() == 1);
   keeps_empty_rows_ = options.keeps_empty_rows || is_one_column;
   last_given_ = ahead_.front().number - 1;
   if (!options.has_header) return;
@@ -97,10 +102,14 @@ void TableFinder::skip_title() {
   const std::uint32_t table_row = ahead_[rows].number;
   const bool is_set_off = table_row > ahead_[rows - 1].number + 1;
   const std::string text =
-      is_set_off ? fmt::format(R"(skipped the title {}; if it is the header, set "skip_rows" to 0)", quote(title.view()))
+      is_set_off ? fmt::format(R"(skipped the title {}; if it is the header, set "skip_rows" to 0)",
+                               quote(title.view()))
                  : fmt::format(R"(the header is the one cell {}; if that is a title, set "skip_rows" to {})",
                                quote(title.view()), table_row - options_.first_row);
-  notes_.add({.cause = is_set_off ? "title" : "narrow header", .text = text, .file = file_, .line = ahead_.front().number});
+  notes_.add({.cause = is_set_off ? "title" : "narrow header",
+              .text = text,
+              .file = file_,
+              .line = ahead_.front().number});
   if (is_set_off) ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(rows));
 }
 
@@ -131,11 +140,12 @@ bool TableFinder::next(SheetRow& record) {
 
 void TableFinder::note_empty_rows() const {
   if (empty_rows_ == 0) return;
-  notes_.add({.cause = "empty rows",
-              .text = fmt::format(R"(skipped {} empty row{}; to read such rows as nulls, set "keep_empty_rows")",
-                                  empty_rows_, empty_rows_ == 1 ? "" : "s"),
-              .file = file_,
-              .line = first_empty_row_});
+  notes_.add(
+      {.cause = "empty rows",
+       .text = fmt::format(R"(skipped {} empty row{}; to read such rows as nulls, set "keep_empty_rows")",
+                           empty_rows_, empty_rows_ == 1 ? "" : "s"),
+       .file = file_,
+       .line = first_empty_row_});
 }
 
 }  // namespace weir::xlsx

@@ -24,7 +24,8 @@ void refuse_compound_file(const Seekable& input, const std::string& path) {
   if (!start.empty()) input.file.read_at(0, start.data(), start.size());
   const bool is_named_xls = lower_case(path).ends_with(".xls");
   if (is_named_xls && !start.starts_with("PK"))
-    throw failure("it is an .xls file, Excel's format before 2007, which weir doesn't read").with_hint(resave);
+    throw failure("it is an .xls file, Excel's format before 2007, which weir doesn't read")
+        .with_hint(resave);
   if (start == magic) {
     throw failure("it has a password, or else is an .xls file under another name; weir reads neither")
         .with_hint(std::string(resave) + " with no password");
@@ -60,10 +61,11 @@ const zip::Member* Workbook::member_for(const std::string& part) const {
 XmlPull Workbook::open(const std::string& part) {
   const zip::Member* member = member_for(part);
   if (!member) throw damaged_workbook("it lacks its part " + quote(part));
-  return XmlPull([this, reader = std::make_shared<zip::MemberReader>(archive_, *member)](std::span<char> into) {
-    services_.stop_if_cancelled();
-    return reader->read(into);
-  });
+  return XmlPull(
+      [this, reader = std::make_shared<zip::MemberReader>(archive_, *member)](std::span<char> into) {
+        services_.stop_if_cancelled();
+        return reader->read(into);
+      });
 }
 
 std::map<std::string, Workbook::Relation> Workbook::relations_of(const std::string& part) {
@@ -77,7 +79,8 @@ std::map<std::string, Workbook::Relation> Workbook::relations_of(const std::stri
     const std::string type = xml.attribute("Type");
     const std::string target = xml.attribute("Target");
     const std::filesystem::path place = target.starts_with('/') ? target.substr(1) : folder + target;
-    relations[xml.attribute("Id")] = {type.substr(type.rfind('/') + 1), place.lexically_normal().generic_string()};
+    relations[xml.attribute("Id")] = {type.substr(type.rfind('/') + 1),
+                                      place.lexically_normal().generic_string()};
   }
   return relations;
 }
@@ -111,10 +114,12 @@ void Workbook::read_sheets(const std::string& part) {
 }
 
 const Sheet* Workbook::find(const std::string& wanted) const {
-  if (const auto named = std::ranges::find(sheets_, wanted, &Sheet::name); named != sheets_.end()) return &*named;
+  if (const auto named = std::ranges::find(sheets_, wanted, &Sheet::name); named != sheets_.end())
+    return &*named;
   const std::int64_t number = parse_int(wanted).value_or(0);
   if (number >= 1 && number <= std::ssize(sheets_)) return &sheets_[number - 1];
-  const auto alike = std::ranges::find_if(sheets_, [&](const Sheet& sheet) { return equal_ignoring_case(sheet.name, wanted); });
+  const auto alike = std::ranges::find_if(
+      sheets_, [&](const Sheet& sheet) { return equal_ignoring_case(sheet.name, wanted); });
   return alike == sheets_.end() ? nullptr : &*alike;
 }
 

@@ -74,7 +74,8 @@ void append_code_point(std::string& out, std::uint32_t code) {
   if (code >= 0x800) following = code < 0x10000 ? 2 : 3;
   constexpr std::array<unsigned, 4> leads{0, 0xC0, 0xE0, 0xF0};
   out += static_cast<char>(leads[following] | code >> (6 * following));
-  for (unsigned left = following; left > 0; --left) out += static_cast<char>(0x80U | (code >> (6 * (left - 1)) & 0x3FU));
+  for (unsigned left = following; left > 0; --left)
+    out += static_cast<char>(0x80U | (code >> (6 * (left - 1)) & 0x3FU));
 }
 
 bool XmlPull::next_child(std::size_t depth) {

@@ -1,7 +1,7 @@
 // The XML of a workbook's parts, a token at a time.
 //
-// A sheet is millions of tiny tags, on which expat takes longer than all the rest of a job. This knows only as
-// much XML as a workbook may use: UTF-8, no DTD, and names that mean the same under any prefix.
+// A sheet is millions of tiny tags, on which expat takes longer than all the rest of a job. This knows only
+// as much XML as a workbook may use: UTF-8, no DTD, and names that mean the same under any prefix.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,8 @@
 namespace weir::xlsx {
 
 inline Error damaged_workbook(const std::string& why) {
-  return failure("the workbook is damaged: " + why).with_hint("open it in a spreadsheet program, and save it again");
+  return failure("the workbook is damaged: " + why)
+      .with_hint("open it in a spreadsheet program, and save it again");
 }
 
 /// What it gives lasts until it moves on.
@@ -51,7 +52,8 @@ class XmlPull {
   // These give nothing where the token has not all arrived.
   std::optional<Token> scan();
   std::optional<Token> scan_start_tag(std::string_view rest);
-  std::optional<Token> scan_between(std::string_view rest, std::string_view open, std::string_view close, Token token);
+  std::optional<Token> scan_between(std::string_view rest, std::string_view open, std::string_view close,
+                                    Token token);
   bool refill();
 
   Read read_;

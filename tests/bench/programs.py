@@ -14,6 +14,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")).resolve()
 # ADBC's packages need an older Python than the others.
 ENVIRONMENTS = {
     "peers": ["python=3.11", "duckdb-cli", "polars", "pyarrow"],
+    "excel": ["python=3.11", "polars", "pyarrow", "fastexcel", "xlsxwriter"],
     "adbc": ["adbc-driver-sqlite", "pyarrow", "importlib_resources"],
 }
 

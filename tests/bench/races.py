@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inputs import Inputs
-from programs import Command, Step, duckdb, job, python, weir
+from programs import Command, Step, duckdb, job, output_of, python, weir
 from results import RACE_HEADINGS, Result, against
 from timing import Digest, alternate, table_digest
 
@@ -38,6 +38,14 @@ DUCKDB_EXPLODE = """
 copy (select order_id, customer.country, unnest(items, recursive := true) from read_ndjson(%s,
       columns = {order_id: 'bigint', customer: 'struct(country text)',
                  items: 'struct(sku text, quantity int, unit_price double)[]'})) to 'out.csv'
+"""
+MAKE_XLSX = """
+import sys, polars as pl
+pl.read_csv(sys.argv[1], n_rows=int(sys.argv[2])).write_excel("orders.xlsx")
+"""
+POLARS_XLSX = """
+import polars as pl
+pl.read_excel("orders.xlsx").write_csv("out.csv")
 """
 PYTHON_XML = """
 import csv, glob, sys, xml.etree.ElementTree as xml
@@ -109,6 +117,12 @@ def explode(inputs: Inputs, rounds: int) -> list[Result]:
                 table_digest(), 0.6).run(rounds)
 
 
+def xlsx(inputs: Inputs, rounds: int) -> list[Result]:
+    output_of(python("excel", MAKE_XLSX, inputs.path("orders.csv"), str(inputs.scaled(300_000))))
+    return Race("Excel to CSV", weir("copy", "orders.xlsx", "out.csv"), "Polars", python("excel", POLARS_XLSX),
+                table_digest(), 0.5).run(rounds)
+
+
 def xml(inputs: Inputs, rounds: int) -> list[Result]:
     files = inputs.path("invoices") + "/*.xml"
     return Race("XML files to CSV", weir("copy", files, "out.csv", "-i", "record=invoice"), "ElementTree",
@@ -155,6 +169,7 @@ RACES = {
     "postgres": postgres,
     "parquet": parquet,
     "startup": startup,
+    "xlsx": xlsx,
     "wide": filter_race("Filter: 200 columns", "wide.csv", 0.8),
     "quoted": filter_race("Filter: all quoted", "quoted.csv", 0.8),
     "crlf": filter_race("Filter: CRLF", "crlf.csv", 0.8),

@@ -14,6 +14,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 
+from far import FAR  # noqa: E402
 from inputs import Inputs  # noqa: E402
 from large import LARGE  # noqa: E402
 from many import MANY  # noqa: E402
@@ -24,7 +25,7 @@ from results import Tables, hardware  # noqa: E402
 from stores import STORES  # noqa: E402
 from studies import STUDIES  # noqa: E402
 
-JOBS = {**RACES, **STUDIES, **STORES, **NIGHTS, **MANY, **LARGE}
+JOBS = {**RACES, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LARGE}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -49,8 +49,10 @@ void read_other_parts(const std::string& text) {
 void check_round_trip(const std::string& text) {
   Buffer escaped;
   xlsx::append_escaped(escaped, text);
-  const std::string sheet = "<w><sheetData><row><c><is><t>" + std::string(escaped.view()) + "</t></is></c></row></sheetData></w>";
-  if (!pugi::xml_document().load_buffer(sheet.data(), sheet.size(), pugi::parse_default, pugi::encoding_utf8)) std::abort();
+  const std::string sheet =
+      "<w><sheetData><row><c><is><t>" + std::string(escaped.view()) + "</t></is></c></row></sheetData></w>";
+  if (!pugi::xml_document().load_buffer(sheet.data(), sheet.size(), pugi::parse_default, pugi::encoding_utf8))
+    std::abort();
   if (read_sheet(sheet, {}, SIZE_MAX) != text) std::abort();
 }
 
@@ -68,7 +70,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto [before, after] = frames[data[0] % frames.size()];
   const std::string sheet = std::string("<w><sheetData>") + before + text + after + "</sheetData></w>";
   const xlsx::Format by_choice{static_cast<xlsx::Format::Shows>(data[1] % 6)};
-  const xlsx::CellContext context{.formats = {xlsx::Format::of_code(text), by_choice}, .counts_from_1904 = data[0] > 127};
+  const xlsx::CellContext context{.formats = {xlsx::Format::of_code(text), by_choice},
+                                  .counts_from_1904 = data[0] > 127};
   if (read_sheet(sheet, context, SIZE_MAX) != read_sheet(sheet, context, 1U + data[1] % 16)) std::abort();
   read_other_parts(text);
   if (utf8_prefix(text) == text.size()) check_round_trip(text);

@@ -119,12 +119,13 @@ class Tree(InstallCase):
 
 
 class NewPlugins(InstallCase):
-    def scaffold(self, name, kind):
+    def scaffold(self, name, kind, *flags):
         advice = self.installed("plugin", "new", name, "--kind", kind)
         self.assertIn(f"-DCMAKE_PREFIX_PATH='{PREFIX}'", advice)
         self.build(name, f"-DCMAKE_PREFIX_PATH={PREFIX}")
         self.call("ctest", "--test-dir", "build", "--no-tests=error", "--output-on-failure")
-        self.assertIn(" 0 failed, 0 skipped, 0 warnings", self.installed("plugin", "verify", f"build/{name}.so"))
+        self.assertIn(" 0 failed, 0 skipped, 0 warnings",
+                      self.installed("plugin", "verify", f"build/{name}.so", *flags))
         self.write("in.csv", "email\nsales@example.com\n")
 
     def run_steps(self, *steps):
@@ -147,6 +148,14 @@ class NewPlugins(InstallCase):
         self.run_steps({"source": "csv", "path": "in.csv"},
                        {"destination": "acme", "path": "out.gz", "column": "email"})
         self.assertEqual(gzip.decompress((self.dir / "out.gz").read_bytes()), b"sales@example.com\n")
+
+    def test_file_system(self):
+        self.scaffold("acme", "file_system", "--at", "acme://books", "-o", f"root={self.dir}/build/store")
+        storage = {"root": "build/store"}
+        self.run_steps({"source": "csv", "path": "in.csv"},
+                       {"destination": "jsonl", "path": "acme://out/a.jsonl.gz", "storage": storage})
+        self.assertEqual(self.run_steps({"source": "jsonl", "path": "acme://out/*", "storage": storage},
+                                        {"destination": "csv", "path": "-"}), "email\nsales@example.com\n")
 
     def test_a_refusal_changes_nothing(self):
         self.write("taken/notes", "mine")

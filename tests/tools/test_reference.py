@@ -85,7 +85,7 @@ class Completion(ReferenceCase):
 
     def test_values(self):
         for words, offered in [(["plugin", ""], ["new", "verify"]), (["graph", "x", "--format", "d"], ["dot"]),
-                               (["copy", "--from", "js"], ["json", "jsonl"]), (["copy", "--to", "x"], []),
+                               (["copy", "--from", "js"], ["json", "jsonl"]), (["copy", "--to", "x"], ["xlsx"]),
                                (["plugins", "expl"], ["explode"]), (["reference", "j"], ["job-schema"]),
                                (["run", ""], []), (["nonsense", ""], [])]:
             self.assertEqual(self.complete(*words), offered, words)
@@ -113,6 +113,9 @@ class JobSchema(ReferenceCase):
     def test_every_components_example(self):
         validator = self.validator()
         for component in json.loads(self.weir("plugins", "--json").stdout)["components"]:
+            if component["kind"] == "file_system":
+                validator.validate({"steps": [{"source": "csv", "path": "a", "storage": json.loads(component["example"])}]})
+                continue
             usage = {component["kind"]: component["name"]} | json.loads(component["example"])
             is_action = component["kind"] == "action"
             validator.validate({"steps": [SOURCE], "after": [usage]} if is_action else {"steps": [usage]})

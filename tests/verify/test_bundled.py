@@ -1,13 +1,9 @@
 """Every bundled plugin and example passes `weir plugin verify`, with each of its components really run."""
 
-import sys
-
 from mysql_server import MySqlServer
 from postgres_server import PostgresServer
-from weir_case import ROOT, WEIR, WeirCase
-
-sys.path.append(str(ROOT / "tests/docs"))
-from servers import receiver  # noqa: E402
+from web_server import WebServer, file_answer
+from weir_case import WEIR, WeirCase
 
 BUILD = WEIR.parents[1]
 PLUGINS = {path.stem: path for folder in ("lib/weir/plugins", "sdk/examples") for path in BUILD.glob(f"{folder}/*.so")}
@@ -20,7 +16,7 @@ class Bundled(WeirCase):
         self.assertRegex(listing, r"passed .*\boutput")
 
     def test_those_that_need_nothing(self):
-        names = PLUGINS.keys() - {"actions", "http", "mysql", "postgres", "xml"}
+        names = PLUGINS.keys() - {"actions", "archives", "http", "mysql", "postgres", "s3", "xml"}
         self.assertLess({"csv", "sqlite", "outbox"}, names)
         for name in sorted(names):
             with self.subTest(name):
@@ -41,9 +37,10 @@ class Bundled(WeirCase):
         self.verify("actions", "-o", "command=true")
 
     def test_http(self):
-        with receiver(self.dir / "received") as variables:
-            self.verify("http", "-o", "url=" + variables["API_URL"])
-        self.assertIn("received", self.names())
+        page = b'{"data": [{"id": 1}, {"id": 2}], "links": {"next": null}}'
+        with WebServer(lambda request: file_answer(request, page)) as server:
+            self.verify("http", "-o", "url=" + server.url, "--at", server.url + "/a.json")
+        self.assertEqual({request.method for request in server.requests}, {"GET", "HEAD", "POST"})
 
     def test_mysql(self):
         with MySqlServer() as server:

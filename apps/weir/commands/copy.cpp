@@ -41,7 +41,8 @@ void name_table(Endpoint& destination, const Endpoint& source, const Arguments& 
 void name_tables_in_snake_case(Endpoint& destination) {
   for (const OptionInfo& option : destination.found.info->options) {
     const bool names_table = option.name == "table" || option.is(WEIR_OPTION_TABLE);
-    if (names_table && !destination.options.find(option.name)) destination.options.set(option.name, "{table}");
+    if (names_table && !destination.options.find(option.name))
+      destination.options.set(option.name, "{table}");
   }
   constexpr std::string_view mark = "{table}";
   for (Setting& option : destination.options.items) {

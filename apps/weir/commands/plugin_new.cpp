@@ -26,7 +26,8 @@ std::string checked_name(const std::string& name) {
 }
 
 std::string checked_kind(const std::optional<std::string>& kind) {
-  if (!kind) throw mistake("--kind is missing").with_hint("it is one of source, transform, destination, file_system");
+  if (!kind)
+    throw mistake("--kind is missing").with_hint("it is one of source, transform, destination, file_system");
   return *kind;
 }
 
@@ -75,15 +76,15 @@ int make_project(const Arguments& arguments) {
     fs::remove_all(name, error);
     throw;
   }
-  print(
-      fmt::format("Made the {0} in {1}/plugin.cpp. To build, test and try it:\n\n"
-                  "  cmake -S {1} -B {1}/build -DCMAKE_PREFIX_PATH={2}\n"
-                  "  cmake --build {1}/build\n"
-                  "  ctest --test-dir {1}/build --output-on-failure\n"
-                  "  weir plugin verify {1}/build/{1}{3}{4}\n"
-                  "  weir plugins {1} --plugin-dir {1}/build\n",
-                  kind, name, shell_word(prefix.string()), WEIR_PLUGIN_EXTENSION,
- kind == "file_system" ? fmt::format(" --at {}://books -o root=$PWD/{}/build/store", name, name) : ""));
+  print(fmt::format(
+      "Made the {0} in {1}/plugin.cpp. To build, test and try it:\n\n"
+      "  cmake -S {1} -B {1}/build -DCMAKE_PREFIX_PATH={2}\n"
+      "  cmake --build {1}/build\n"
+      "  ctest --test-dir {1}/build --output-on-failure\n"
+      "  weir plugin verify {1}/build/{1}{3}{4}\n"
+      "  weir plugins {1} --plugin-dir {1}/build\n",
+      kind, name, shell_word(prefix.string()), WEIR_PLUGIN_EXTENSION,
+      kind == "file_system" ? fmt::format(" --at {}://books -o root=$PWD/{}/build/store", name, name) : ""));
   return 0;
 }
 

@@ -10,8 +10,8 @@
 
 namespace weir::core {
 
-/// Errands start in the order in which they come. A thread lasts only while there are some. Any thread may use
-/// it.
+/// Errands start in the order in which they come. A thread lasts only while there are some. Any thread may
+/// use it.
 class Errands {
  public:
   explicit Errands(std::size_t most_at_once) : most_at_once_(most_at_once) {}

@@ -92,7 +92,8 @@ Extents::Extent LocalCopy::await(std::uint64_t offset) {
 }
 
 void LocalCopy::read_at(std::uint64_t offset, std::span<char> into) {
-  if (offset > size() || into.size() > size() - offset) throw failure("it was read past its end").in_file(path_);
+  if (offset > size() || into.size() > size() - offset)
+    throw failure("it was read past its end").in_file(path_);
   while (!into.empty()) {
     Extents::Extent extent{};
     try {

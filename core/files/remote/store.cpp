@@ -141,17 +141,19 @@ class StoreFileSystem final : public FileSystem {
     Reading reading;
   };
 
-FileFacts facts_of(const StoredEntry& entry) const {
-  if (entry.is_folder) return {.is_folder = true};
-  const std::uint64_t version = entry.version.empty() ? store_.version_of_all : digest_of(entry.version).low;
-  // Stores keep whole seconds, and a shard plan keeps only the time. So its nanoseconds come from the version.
-  const std::int64_t modified = entry.modified * 1000 + static_cast<std::int64_t>(version % 1000);
-  return {.is_regular = true,
-          .size = entry.length.value_or(0),
-          .modified = modified,
-          .identity = version,
-          .touched = static_cast<std::int64_t>(version >> 1U)};
-}
+  FileFacts facts_of(const StoredEntry& entry) const {
+    if (entry.is_folder) return {.is_folder = true};
+    const std::uint64_t version =
+        entry.version.empty() ? store_.version_of_all : digest_of(entry.version).low;
+    // Stores keep whole seconds, and a shard plan keeps only the time. So its nanoseconds come from the
+    // version.
+    const std::int64_t modified = entry.modified * 1000 + static_cast<std::int64_t>(version % 1000);
+    return {.is_regular = true,
+            .size = entry.length.value_or(0),
+            .modified = modified,
+            .identity = version,
+            .touched = static_cast<std::int64_t>(version >> 1U)};
+  }
 
   Known look_at(const std::string& key) const {
     Known found{Store::about(key, [&] { return store_.calls.stat(store_.address(key)); })};
@@ -214,6 +216,8 @@ FileFacts facts_of(const StoredEntry& entry) const {
 
 }  // namespace
 
-std::unique_ptr<FileSystem> file_system_of(const Store& store) { return std::make_unique<StoreFileSystem>(store); }
+std::unique_ptr<FileSystem> file_system_of(const Store& store) {
+  return std::make_unique<StoreFileSystem>(store);
+}
 
 }  // namespace weir::core

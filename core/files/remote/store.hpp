@@ -3,8 +3,8 @@
 
 #include <weir/detail/file_system_calls.hpp>
 
-#include "files/remote/errands.hpp"
 #include "files/remote/depot.hpp"
+#include "files/remote/errands.hpp"
 
 namespace weir::core {
 

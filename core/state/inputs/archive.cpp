@@ -24,7 +24,8 @@ void Archive::check(const std::vector<MatchedFile>& files) const {
     throw mistake(fmt::format("it can't be moved to {}", quote(folder_)))
         .in_file(file.path)
         .in_option("move_to")
-        .with_hint(R"(a file moves only within a file system that can move files; "incremental" alone leaves it)");
+        .with_hint(
+            R"(a file moves only within a file system that can move files; "incremental" alone leaves it)");
   }
   const auto facts = services_.files.file_system.facts(folder_);
   if (facts && !facts->is_folder) throw failure(R"(it is no folder, as "move_to" needs)").in_file(folder_);
@@ -45,7 +46,8 @@ bool Archive::has_received(std::string_view key, const FileEntry& entry) const {
     const auto there = services_.files.file_system.facts(place_for(*way, number));
     if (!there) return false;
     // An object store moves by copying, which gives a new time but keeps the version.
-    const bool is_same = services_.files.file_system.is_local(folder_) ? there->modified == entry.modified : there->touched == entry.touched;
+    const bool is_same = services_.files.file_system.is_local(folder_) ? there->modified == entry.modified
+                                                                       : there->touched == entry.touched;
     if (there->size == entry.size && is_same) return true;
   }
 }

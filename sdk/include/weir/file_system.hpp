@@ -32,7 +32,9 @@ class ByteOutput {
  public:
   explicit ByteOutput(const weir_byte_output& output) : output_(&output) {}
 
-  void write(std::string_view bytes) const { detail::call(output_->write, output_, bytes.data(), bytes.size()); }
+  void write(std::string_view bytes) const {
+    detail::call(output_->write, output_, bytes.data(), bytes.size());
+  }
 
  private:
   const weir_byte_output* output_;
@@ -54,9 +56,9 @@ template <class T>
 struct FileSystemTable;
 }
 
-/// A class derived from this has `static Description describe()`, which gives schemes() or extensions(), and a
-/// constructor `(const Options&, Services)`, which has no effects. Many threads call it at once. It overrides,
-/// in public, as much as it can do.
+/// A class derived from this has `static Description describe()`, which gives schemes() or extensions(), and
+/// a constructor `(const Options&, Services)`, which has no effects. Many threads call it at once. It
+/// overrides, in public, as much as it can do.
 class FileSystem {
  public:
   template <class T>
@@ -69,7 +71,9 @@ class FileSystem {
   virtual void read(const ReadRequest& request, const ByteOutput& out) = 0;
   virtual std::vector<StoredEntry> list(const std::string& /*folder*/) { return {}; }
 
-  virtual std::unique_ptr<Upload> create(const std::string& /*path*/) { throw failure("it can't be written"); }
+  virtual std::unique_ptr<Upload> create(const std::string& /*path*/) {
+    throw failure("it can't be written");
+  }
   virtual void remove(const std::string& /*path*/) { throw failure("it can't be removed"); }
   virtual void move(const std::string& /*from*/, const std::string& /*version*/, const std::string& /*to*/) {
     throw failure("it can't be moved");
@@ -91,8 +95,9 @@ struct FileSystemTable {
   };
 
   static void add(const weir_entry_output* output, const StoredEntry& entry) {
-    weir_entry raw{sizeof raw,     0, to_c(entry.name), entry.length.value_or(WEIR_UNKNOWN_SIZE),
-                   entry.modified, to_c(entry.version)};
+    weir_entry raw{sizeof raw,       0,
+                   to_c(entry.name), entry.length.value_or(WEIR_UNKNOWN_SIZE),
+                   entry.modified,   to_c(entry.version)};
     if (entry.is_folder) raw.flags |= WEIR_ENTRY_FOLDER;
     if (!entry.has_ranges) raw.flags |= WEIR_ENTRY_WHOLE;
     call(output->add, output, &raw);

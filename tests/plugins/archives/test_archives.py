@@ -74,9 +74,8 @@ class Codecs(WeirCase):
 class Archives(WeirCase):
     def each_kind(self, files):
         for suffix, make in KINDS.items():
-            with self.subTest(suffix):
-                self.write(f"in.{suffix}", make(files))
-                yield f"in.{suffix}"
+            self.write(f"in.{suffix}", make(files))
+        return [f"in.{suffix}" for suffix in KINDS]
 
     def ids(self):
         return [row["id"] for row in self.read_rows("out.jsonl")]

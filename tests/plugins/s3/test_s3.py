@@ -100,7 +100,7 @@ class S3(WeirCase):
         self.assertLess(sum(proxy.sent), size / 5)
 
     def test_only_what_is_new_is_read_and_then_moved(self):
-        flags = ["s3://lake/inbox/*.csv", "out.db", "-o", "table=t", "-i", "move_to=s3://lake/done"]
+        flags = ["s3://lake/inbox/*.csv", "out.db", "-o", "table=t", "-i", "move_to=s3://lake/done", "-i", "incremental=true"]
         for n in (1, 2):
             self.server.put(f"inbox/a {n}+.csv", f"id\n{n}\n".encode())
             self.copy(*flags)

@@ -95,8 +95,8 @@ struct weir_component {
   const char* example; /* A JSON object of options, or NULL. */
 
   /* Each list ends with NULL, or is NULL. `weir copy` puts a name with one of `extensions` (".csv") in the
-   * option `path`, and a URL with one of `schemes` ("https") in the option `url`. file_system.h says what they
-   * mean for a file system. */
+   * option `path`, and a URL with one of `schemes` ("https") in the option `url`. file_system.h says what
+   * they mean for a file system. */
   const weir_option* const* options;
   const char* const* extensions;
   const char* const* schemes;

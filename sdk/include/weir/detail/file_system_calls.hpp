@@ -29,7 +29,8 @@ class FileSystemCalls {
     std::vector<StoredEntry> found = entries(table_.list, folder);
     for (const StoredEntry& entry : found) {
       const bool is_plain = !entry.name.empty() && entry.name.find('/') == std::string::npos;
-      if (!is_plain) throw bug("`list` gave the name " + quote(entry.name) + ", which is empty or has a slash");
+      if (!is_plain)
+        throw bug("`list` gave the name " + quote(entry.name) + ", which is empty or has a slash");
     }
     return found;
   }
@@ -43,7 +44,8 @@ class FileSystemCalls {
       take(bytes);
     };
     const Bytes output(counting);
-    const weir_read_request raw{sizeof raw, request.path.c_str(), to_c(request.version), request.offset, wanted};
+    const weir_read_request raw{sizeof raw, request.path.c_str(), to_c(request.version), request.offset,
+                                wanted};
     call(table_.read, self_, &raw, &output);
     if (request.count && given < wanted) {
       throw failure("it is cut short: it ends after " + std::to_string(request.offset + given) + " bytes");
@@ -67,7 +69,8 @@ class FileSystemCalls {
 
  private:
   struct Entries : weir_entry_output {
-    explicit Entries(std::vector<StoredEntry>& all_) : weir_entry_output{sizeof(weir_entry_output), keep}, all(all_) {}
+    explicit Entries(std::vector<StoredEntry>& all_)
+        : weir_entry_output{sizeof(weir_entry_output), keep}, all(all_) {}
 
     static weir_status keep(const weir_entry_output* self, const weir_entry* theirs, weir_error* error) {
       return guard(error, [&] {
@@ -88,7 +91,8 @@ class FileSystemCalls {
   struct Bytes : weir_byte_output {
     explicit Bytes(const TakeBytes& take_) : weir_byte_output{sizeof(weir_byte_output), pass}, take(take_) {}
 
-    static weir_status pass(const weir_byte_output* self, const char* bytes, std::size_t count, weir_error* error) {
+    static weir_status pass(const weir_byte_output* self, const char* bytes, std::size_t count,
+                            weir_error* error) {
       return guard(error, [&] { static_cast<const Bytes*>(self)->take({bytes, count}); });
     }
 
@@ -97,14 +101,17 @@ class FileSystemCalls {
 
   class CalledUpload final : public Upload {
    public:
-    CalledUpload(const FileSystemCalls& calls, const std::string& path) : table_(calls.table_), self_(calls.self_) {
+    CalledUpload(const FileSystemCalls& calls, const std::string& path)
+        : table_(calls.table_), self_(calls.self_) {
       call(table_.create, self_, path.c_str(), &upload_);
     }
     CalledUpload(const CalledUpload&) = delete;
     CalledUpload& operator=(const CalledUpload&) = delete;
     ~CalledUpload() override { table_.free_upload(self_, upload_); }
 
-    void write(std::string_view bytes) override { call(table_.write, self_, upload_, bytes.data(), bytes.size()); }
+    void write(std::string_view bytes) override {
+      call(table_.write, self_, upload_, bytes.data(), bytes.size());
+    }
     void finish() override { call(table_.finish, self_, upload_); }
     void commit() override { call(table_.commit, self_, upload_); }
 

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <weir/description.hpp>
+#include <weir/detail/bounds_tables.hpp>
 #include <weir/detail/changes_tables.hpp>
 #include <weir/detail/extension.hpp>
 #include <weir/detail/listing_tables.hpp>
 #include <weir/detail/state_tables.hpp>
 #include <weir/detail/tables.hpp>
 #include <weir/text_format.hpp>
-#include <weir/detail/bounds_tables.hpp>
 
 namespace weir::detail {
 
@@ -116,7 +116,7 @@ std::vector<OptionalTable> optional_tables_of(const Abilities& said) {
       DestinationStateTable::offered_by<T>(),       DestinationChangesTable::offered_by<T>(),
       TransformOriginsTable::offered_by<kind>(),    TransformPlacesTable::offered_by<kind>(),
       SourceTablesTable::offered_by<T>(),           DestinationTurnTable::offered_by<T>(),
- SourceBoundsTable::offered_by<T>(), TransformBoundsTable::offered_by<T>(),
+      SourceBoundsTable::offered_by<T>(),           TransformBoundsTable::offered_by<T>(),
   };
 }
 

@@ -24,7 +24,8 @@ class Mounted {
   /// The names, sorted, with a slash after each folder's.
   TextList list(const std::string& folder) const {
     TextList names;
-    for (const StoredEntry& entry : calls_.list(folder)) names.push_back(entry.name + (entry.is_folder ? "/" : ""));
+    for (const StoredEntry& entry : calls_.list(folder))
+      names.push_back(entry.name + (entry.is_folder ? "/" : ""));
     std::sort(names.begin(), names.end());
     return names;
   }
@@ -53,7 +54,9 @@ class Mounted {
   }
 
   void remove(const std::string& path) const { calls_.remove(path); }
-  void move(const std::string& from, const std::string& to) const { calls_.move(from, existing(from).version, to); }
+  void move(const std::string& from, const std::string& to) const {
+    calls_.move(from, existing(from).version, to);
+  }
 
  private:
   StoredEntry existing(const std::string& path) const {
