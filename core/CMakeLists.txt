@@ -3,6 +3,7 @@ if(NOT WIN32)
   # Only their headers are used: see files/slow_codecs.hpp.
   find_package(BZip2 REQUIRED)
   find_package(LibLZMA REQUIRED)
+  pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 endif()
 find_package(Iconv REQUIRED GLOBAL)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
@@ -16,7 +17,7 @@ target_include_directories(weir_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SO
 target_link_libraries(weir_core PUBLIC weir::sdk Threads::Threads
                                 PRIVATE weir_bytes weir_chunks weir_convert weir_hashing weir_inference weir_naming
                                         weir_native weir_text Boost::json ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd
-                                        Iconv::Iconv ${CMAKE_DL_LIBS})
+                                        Iconv::Iconv $<TARGET_NAME_IF_EXISTS:PkgConfig::yaml> ${CMAKE_DL_LIBS})
 # Inference would bring in libhwy, which is slow to load: see libs/vectors/dispatch.cpp.
 if(TARGET weir_quick_dispatch)
   target_link_libraries(weir_core PRIVATE $<TARGET_OBJECTS:weir_quick_dispatch>)

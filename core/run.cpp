@@ -35,6 +35,7 @@ Report run(const Catalog& catalog, const Job& job, const Context& context, FileS
   Command command;
   command.validate = [&] {
     run.read_job();
+    run.warn_if_no_destination();
     run.create_steps();
     run.check_states();
     run.open_report();

@@ -16,7 +16,7 @@ void check_flags(const ComponentInfo& info, std::uint32_t own_flags) {
     std::string_view name;
     unsigned kinds;
   };
-  constexpr std::array<Flag, 9> flags{{{WEIR_EFFECTS, "WEIR_EFFECTS", all_kinds},
+  constexpr std::array<Flag, 10> flags{{{WEIR_EFFECTS, "WEIR_EFFECTS", all_kinds},
                                        {WEIR_STATELESS, "WEIR_STATELESS", transforms},
                                        {WEIR_LIMITS, "WEIR_LIMITS", transforms},
                                        {WEIR_FILES, "WEIR_FILES", sources | destinations},
@@ -24,7 +24,8 @@ void check_flags(const ComponentInfo& info, std::uint32_t own_flags) {
                                        {WEIR_APPENDS, "WEIR_APPENDS", destinations},
                                        {WEIR_TABLES, "WEIR_TABLES", sources},
                                        {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms},
-                                       {WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations}}};
+                                       {WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations},
+{WEIR_SPILLS, "WEIR_SPILLS", steps}}};
   std::uint32_t unknown = own_flags;
   for (const Flag& flag : flags) {
     unknown &= ~flag.bit;

@@ -7,6 +7,8 @@
 #include "progress.hpp"
 #include "terminal/process.hpp"
 #include "text/number_text.hpp"
+#include "text/size_text.hpp"
+#include "native/program.hpp"
 
 namespace weir::app {
 namespace {
@@ -47,6 +49,8 @@ std::vector<Flag> with_state_flags(std::vector<Flag> flags) {
 
 std::vector<Flag> with_run_flags(std::vector<Flag> flags) {
   flags.push_back({"threads", "N", "Works on this many threads. The default is one for each core."});
+  flags.push_back({"memory", "SIZE", "What the steps that hold rows may take together before they use the disk. The default is 256 MiB."});
+  flags.push_back({"temp-dir", "DIR", "Puts temporary files here, in place of TMPDIR."});
   flags.push_back({"report", "FILE", "Writes how the run went, as JSON."});
   flags.push_back(
       {"rejects", "FILE", "Sets bad rows aside in this file, where the first would fail the run."});
@@ -77,11 +81,28 @@ std::vector<std::filesystem::path> plugin_dirs(const Arguments& arguments) {
   return folders;
 }
 
+namespace {
+
+void read_room(const Arguments& arguments, Context& context) {
+  if (const auto text = arguments.text("memory")) {
+    const auto bytes = parse_size(*text);
+    if (!bytes) throw mistake("--memory takes a size, not " + quote(*text)).with_hint(size_hint);
+    context.memory = *bytes;
+  }
+  if (const auto folder = arguments.text("temp-dir")) {
+    if (type_of_file(*folder) != std::filesystem::file_type::directory) throw mistake("--temp-dir: there is no folder " + quote(*folder));
+    native::set_temporary_folder(std::filesystem::absolute(*folder));
+  }
+}
+
+}  // namespace
+
 Context context_from(const Arguments& arguments) {
   Context context;
   for (auto& [name, value] : arguments.pairs("param")) context.params[name] = Setting::word(std::move(value));
   const std::uint64_t threads = arguments.number("threads", 1).value_or(0);
   context.threads = static_cast<unsigned>(std::min<std::uint64_t>(threads, UINT16_MAX));
+  read_room(arguments, context);
   context.report = nonempty(arguments, "report");
   context.rejects = nonempty(arguments, "rejects");
   read_max_rejects(arguments, context);

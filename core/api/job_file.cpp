@@ -3,6 +3,7 @@
 
 #include "files/file_reader.hpp"
 #include "job/contents.hpp"
+#include "job/yaml_reader.hpp"
 
 namespace weir {
 namespace {
@@ -57,7 +58,7 @@ Job Job::load(const std::string& path) {
 
 bool Job::is_job_file(const std::string& path) {
   const std::string extension = std::filesystem::path(path).extension().string();
-  if (equal_ignoring_case(extension, ".jsonc")) return true;
+  if (equal_ignoring_case(extension, ".jsonc") || core::is_yaml_name(path)) return true;
   if (!extension.empty() && !equal_ignoring_case(extension, ".json")) return false;
   const auto facts = core::file_facts(path);
   const bool is_small_file = path != "-" && facts && facts->is_regular && facts->size <= largest_likely_job;

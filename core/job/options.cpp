@@ -6,7 +6,7 @@
 #include <set>
 
 #include "job/json_reader.hpp"
-#include "job/size.hpp"
+#include "text/size_text.hpp"
 #include "text/number_text.hpp"
 #include "text/pieces.hpp"
 
@@ -32,6 +32,9 @@ class OptionReader {
     if (type == "paths") return list(value, "text", false);
     if (type.starts_with("list<")) return list(value, type.substr(5, type.size() - 6), true);
     if (type.starts_with("map<")) return map(value, type.substr(4, type.size() - 5));
+    const bool is_scalar = type != "json" && type != "object";
+    const bool is_respelt = type == "text" ? value.form != Form::String : value.form == Form::String;
+    if (is_scalar && is_respelt && !value.plain.empty()) return convert(as_word(value, type), type);
     if (type == "object") return object(value);
     if (type == "json") return (value.form == Form::Word ? json_in(value) : value).to_json();
     const bool is_text = value.form == Form::String || value.form == Form::Word;
@@ -40,6 +43,13 @@ class OptionReader {
     if (type == "bool") return boolean(value);
     if (type == "size") return size(value, is_text);
     return number(value, type == "int");
+  }
+
+  /// A plain scalar of YAML's. Text may have had a parameter put into it.
+  static Setting as_word(const Setting& value, std::string_view type) {
+    Setting word = Setting::word(type == "text" ? value.plain : value.text);
+    word.place = value.place;
+    return word;
   }
 
   Setting text(const Setting& value, bool is_text) const {

@@ -72,7 +72,7 @@ void check_table_options(const StepSpec& step, std::vector<std::string>& warning
   if (tables && tables->items.empty()) refuse(tables->place, mistake(R"("tables" names no table)"));
   const OptionInfo* table = table_option_of(step.info);
   if (!step.info.is(WEIR_TABLES) || !table) return;
-  for (const char* option : {table->name.c_str(), "query"}) {
+  for (const char* option : {table->name.c_str(), "query", "query_file"}) {
     if (!is_given(step, option)) continue;
     refuse(step.place_of(option), mistake(fmt::format(R"("tables" and "{}" can't both be given)", option)));
   }

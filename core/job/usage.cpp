@@ -3,6 +3,7 @@
 #include <weir/component.hpp>
 
 #include "job/options.hpp"
+#include "job/code_files.hpp"
 
 namespace weir::core {
 namespace {
@@ -90,6 +91,7 @@ Setting read_usage_options(const Usage& usage, const Substitution& substitution)
     });
   }
   problems.throw_if_any();
+  read_code_files(given, usage.info);
   return read_options(given, usage.info.options, {others.begin() + 1, others.end()});
 }
 

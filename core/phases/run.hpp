@@ -27,6 +27,7 @@ class Run {
   // These have no effects. Given `problems`, they add the job's mistakes to it and do what they can.
   void read_job();
   void read_job(Problems& problems);
+  void warn_if_no_destination();
   void create_steps();
   void create_steps(Problems& problems);
   /// Holds the job to the rules for sources that remember.

@@ -128,6 +128,11 @@ void bind_transform(Node& transform) {
   if (places) transform.instance->call(places->wants, &wants);
   transform.wants_places = wants != 0;
   if (transform.wants_places) transform.is_serial = true;
+
+  Owned<ArrowSchema> partial;
+  if (const auto* gather = transform.instance->extension<weir_transform_gather>())
+    transform.instance->call(gather->partial_schema, partial.get());
+  transform.partial = partial.get()->release ? std::optional(import_schema(*partial)) : std::nullopt;
 }
 
 void bind_destination(Node& destination) {

@@ -23,7 +23,12 @@ bool Node::is_parallel() const {
   if (is_serial) return false;
   if (role() == Role::Destination) return true;
   if (is(WEIR_EFFECTS) || is(WEIR_LIMITS) || has_side_inputs()) return false;
-  return role() == Role::Source || is(WEIR_STATELESS);
+  return role() == Role::Source || is(WEIR_STATELESS) || partial;
+}
+
+bool Node::holds_rows() const {
+  if (role() != Role::Transform || is(WEIR_STATELESS)) return false;
+  return instance->extension<weir_transform_gather>() ? partial.has_value() : instance->transform().finish != nullptr;
 }
 
 std::size_t Node::most_threads() const {

@@ -68,6 +68,8 @@ struct Node {
   bool has_work() const { return !instance->is_stood_down(); }
   /// Whether it may work on several chunks at once.
   bool is_parallel() const;
+  /// Whether it is a transform that may keep rows until its input ends.
+  bool holds_rows() const;
   /// How many threads may be in it at once.
   std::size_t most_threads() const;
   /// The columns that a destination's instances are given.
@@ -89,6 +91,7 @@ struct Node {
   bool is_serial;          // No worker may call it.
 
   bool wants_places = false;                 // Of a transform: see weir_transform_places.
+  std::optional<Schema> partial;  // Of a transform that gathers: see abi/gather.h.
   SourceInput reading;                       // Of a source.
   Terms terms;                               // Of a destination.
   std::optional<Partitioning> partitioning;  // Of a destination with `partition_by`, once it is bound.

@@ -71,6 +71,8 @@ class Session {
   const unsigned threads;
   Secrets secrets;  // Changed only while one thread runs.
   std::optional<PluginValue> params;
+  /// How many of the job's steps share the budget of memory.
+  std::size_t spilling_steps = 0;
   /// The job commits before its input ends, so its files are added to again and again.
   bool commits_midway = false;
   /// A pipe that falls idle hands on what it has, and doesn't wait for a whole block.

@@ -4,7 +4,7 @@
 
 #include <weir/arrow.hpp>
 
-#include "job/size.hpp"
+#include "text/size_text.hpp"
 #include "platform/system.hpp"
 
 namespace weir::core {

@@ -133,6 +133,10 @@ TransformCallbacks::TransformCallbacks(Carrier& carrier, Node& node, const Trace
 }
 
 void TransformCallbacks::emit_rows(std::size_t output, ArrowArray& array, const std::uint32_t* parents) {
+  if (node_.partial && input_) {
+    carrier_.sink().take(Partial{&node_, import_chunk(array, *node_.partial)});
+    return;
+  }
   if (output >= node_.outputs.size()) throw bug("it emitted to an output that it never declared");
   Traced rows{import_chunk(array, node_.outputs[output].schema)};
   const Rows from(parents, parents && input_ ? rows.rows() : 0);

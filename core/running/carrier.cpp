@@ -24,6 +24,15 @@ void check_partitions(const Node& destination, const Chunk& rows, std::vector<Re
   for (auto& [row, why] : bad) refused.push_back({row, std::move(why)});
 }
 
+const weir_transform_gather& gathering_of(const Instance& transform) { return *transform.extension<weir_transform_gather>(); }
+
+OwnedSplit next_piece(const Node& transform) {
+  const Instance& instance = *transform.instance;
+  void* piece = nullptr;
+  instance.call(gathering_of(instance).next_piece, &piece);
+  return {piece, [&instance](void* read) { instance.tell(gathering_of(instance).free_piece, read); }};
+}
+
 void show_places(const Instance& transform, const Traced& rows) {
   const std::string_view file = rows.file ? rows.file->name : std::string_view();
   const auto positions = rows.file ? rows.positions.values<Int>() : std::span<const std::int64_t>();
@@ -55,12 +64,32 @@ bool Carrier::attempt(Node& node, const std::function<void()>& body) {
 
 OwnedSplit Carrier::next_split(Node& source) {
   OwnedSplit split;
-  attempt(source, [&] { split = shared_.feed.next_split(source); });
+  attempt(source, [&] { split = source.partial ? next_piece(source) : shared_.feed.next_split(source); });
   return split;
 }
 
 void Carrier::read(Node& source, void* split) {
-  attempt(source, [&] { shared_.feed.read(source, split, *this); });
+  attempt(source, [&] {
+    if (source.partial) {
+      read_piece(source, split);
+    } else {
+      shared_.feed.read(source, split, *this);
+    }
+  });
+}
+
+void Carrier::read_piece(Node& transform, void* piece) {
+  const Instance& instance = *transform.instance;
+  TransformCallbacks output(*this, transform, nullptr, transform.input);
+  const weir_status status = output.during([&] { return instance.call(gathering_of(instance).read_piece, piece, output.get()); });
+  check_early_end(status, transform);
+  const StepClock::Lap untimed(clock_, nullptr);
+  sink().take(ChunkEnd{});
+}
+
+void Carrier::merge(const Partial& partial) {
+  const Instance& instance = *partial.node->instance;
+  attempt(*partial.node, [&] { instance.call(gathering_of(instance).merge, export_chunk(partial.result).get()); });
 }
 
 void Carrier::send(Node& node, std::size_t output, const Traced& rows) {
@@ -139,6 +168,8 @@ void Carrier::enter_now(Edge& edge, const Traced& rows) {
 /// The workers have the first instances. The ordering thread needs one beyond theirs where it crosses an edge
 /// beside them, which it does to cut a chunk at a commit.
 std::size_t Carrier::instance_number(const Edge& edge) const {
+  // The first instance of a transform that gathers is the ordering thread's, which merges into it.
+  if (edge.to->partial) return worker_ ? *worker_ + 1 : 0;
   if (worker_) return *worker_;
   return shared_.workers_cross[edge.index] ? shared_.session.threads : 0;
 }
@@ -151,7 +182,7 @@ void Carrier::transform(Edge& edge, const Traced& rows) {
   auto chunk = export_chunk(rows.chunk);
   const weir_status status = output.during([&] {
     if (edge.side) return instance.call(instance.transform().side, *edge.side, chunk.get(), output.get());
-    return instance.call(instance.transform().process, chunk.get(), output.get());
+    return instance.call(node.partial ? gathering_of(instance).reduce : instance.transform().process, chunk.get(), output.get());
   });
   if (status == WEIR_ENOUGH && node.is(WEIR_LIMITS)) {
     shared_.demand.stop_input(node);

@@ -23,7 +23,7 @@ class Carrier {
 
   // All of these throw Stopped when the run is ending, and nothing else.
 
-  /// Null at the end, and after a failure.
+  /// Null at the end, and after a failure. To these two, a transform that has gathered its input is a source.
   OwnedSplit next_split(Node& source);
   void read(Node& source, void* split);
   /// Passes on what a step has made.
@@ -32,6 +32,7 @@ class Carrier {
   void cross(Edge& edge, Traced rows);
   /// Gives rows, which are in the edge's schema, to the step at its end.
   void enter(Edge& edge, const Traced& rows);
+  void merge(const Partial& partial);
   void finish(Node& transform);
 
   /// Runs a call into a step, on the step's clock. Its failure becomes an event. Gives whether it came to its
@@ -48,6 +49,7 @@ class Carrier {
   StepClock& clock() { return clock_; }
 
  private:
+  void read_piece(Node& transform, void* piece);
   void enter_now(Edge& edge, const Traced& rows);
   void park(Edge& edge, const Traced& rows);
   void carry_parked();

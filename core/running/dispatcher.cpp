@@ -91,6 +91,12 @@ Workload Dispatcher::begin(Node& source) {
 void Dispatcher::finish(Node& node) {
   tell_of_excuse(node);
   open_all_below(node);
+  if (node.partial && node.has_work()) {
+    // With workers, the time for a commit might come among its rows.
+    const bool shares_out = session_.threads > 1 && !policy_.commits_midway();
+    if (node.is_wanted()) runner_.read(node, shares_out ? Workload::ReadAndCarry : Workload::None);
+    return;
+  }
   if (node.role() == Role::Transform) {
     runner_.carrier().finish(node);
     return;
@@ -156,6 +162,10 @@ void Dispatcher::handle(const Encoded& encoded) {
     encoded.node->report.rows_out += encoded.encoded.rows;
     transaction_.add_to_partitions(*encoded.node, encoded.encoded);
   }
+}
+
+void Dispatcher::handle(const Partial& partial) {
+  if (demand_.wants_input(*partial.node)) runner_.carrier().merge(partial);
 }
 
 void Dispatcher::handle(BadRow& bad) {
@@ -279,10 +289,7 @@ bool Dispatcher::would_pass_waiting_rows() {
 }
 
 bool Dispatcher::may_hold_rows() {
-  const auto emits_at_end = [](const Node& node) {
-    return node.role() == Role::Transform && !node.is(WEIR_STATELESS) && node.instance->transform().finish;
-  };
-  return runner_.scheduler().has_waiting_rows() || std::ranges::any_of(plan_.nodes(), emits_at_end);
+  return runner_.scheduler().has_waiting_rows() || std::ranges::any_of(plan_.nodes(), &Node::holds_rows);
 }
 
 }  // namespace weir::core

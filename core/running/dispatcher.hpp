@@ -36,6 +36,7 @@ class Dispatcher : EventHandler {
   void handle(const Tally& tally);
   void handle(const Delivery& delivery);
   void handle(const Encoded& encoded);
+  void handle(const Partial& partial);
   void handle(BadRow& bad);
   void handle(Failure& failure);
   void handle(const SourceRows& read);

@@ -23,6 +23,12 @@ struct Delivery {
   Traced rows;
 };
 
+/// What a transform that gathers has reduced some rows to.
+struct Partial {
+  Node* node;
+  Chunk result;
+};
+
 /// Rows ready for a destination.
 struct Encoded {
   Node* node;
@@ -66,7 +72,7 @@ struct SplitEnd {
   Node* node;
 };
 
-using Event = std::variant<ChunkEnd, SplitEnd, Tally, Delivery, Encoded, BadRow, Failure, SourceRows>;
+using Event = std::variant<ChunkEnd, SplitEnd, Tally, Delivery, Encoded, BadRow, Failure, SourceRows, Partial>;
 
 class Sink {
  public:

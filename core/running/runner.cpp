@@ -43,7 +43,11 @@ void Runner::run() {
 
 void Runner::stream(Node& source) {
   blaming(source.spec, [&] { open_to_read(source); });
-  switch (handler_.begin(source)) {
+  read(source, handler_.begin(source));
+}
+
+void Runner::read(Node& source, Workload workload) {
+  switch (workload) {
     case Workload::None:
       read_alone(source);
       break;
@@ -91,7 +95,7 @@ std::size_t Runner::open_edges_to_workers(const Node& node, std::size_t count) {
     if (!below.is_parallel() || !scheduler_.is_open(*edge)) continue;
     shared_.workers_cross[edge->index] = true;
     count = std::min(count, below.most_threads());
-    count = open_edges_to_workers(below, count);
+    if (!below.partial) count = open_edges_to_workers(below, count);
   }
   return count;
 }

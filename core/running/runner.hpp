@@ -44,6 +44,8 @@ class Runner {
   void run();
 
   // For the handler.
+  /// Reads a source, or the output of a transform that has gathered its input.
+  void read(Node& source, Workload workload);
   SharedState& shared() { return shared_; }
   Carrier& carrier() { return carrier_; }
   InputScheduler& scheduler() { return scheduler_; }

@@ -14,6 +14,7 @@ std::size_t memory_of(const Event& event) {
   std::size_t bytes = sizeof event;
   if (const auto* delivery = std::get_if<Delivery>(&event)) bytes += memory_of(delivery->rows);
   if (const auto* read = std::get_if<SourceRows>(&event)) bytes += memory_of(read->rows);
+  if (const auto* partial = std::get_if<Partial>(&event)) bytes += memory_of(partial->result);
   if (const auto* encoded = std::get_if<Encoded>(&event)) {
     bytes += memory_of(encoded->rows) + memory_of(encoded->encoded);
   }

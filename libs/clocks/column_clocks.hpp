@@ -4,7 +4,7 @@
 #include <deque>
 #include <weir/description.hpp>
 
-#include "clocks/wall_clock.hpp"
+#include "zones/wall_clock.hpp"
 
 namespace weir {
 

@@ -35,11 +35,6 @@ Meaning meaning_of_name(std::string_view name) {
   return Meaning::Plain;
 }
 
-std::optional<Int128> read_nanos(Meaning meaning, std::string_view text) {
-  if (meaning == Meaning::Moment) return read_moment(text);
-  return meaning == Meaning::TimeOfDay ? read_time_of_day(text) : read_duration(text);
-}
-
 void append_sized(Buffer& key, std::string_view text) {
   key.push(static_cast<std::uint32_t>(text.size()));
   key.append(text);
@@ -87,6 +82,11 @@ std::optional<LongNumber> read_number(std::string_view text) {
   std::string plain(text);
   std::erase_if(plain, [](char c) { return c == '$' || c == ','; });
   return LongNumber::parse(plain);
+}
+
+std::optional<Int128> read_nanos(Meaning meaning, std::string_view text) {
+  if (meaning == Meaning::Moment) return read_moment(text);
+  return meaning == Meaning::TimeOfDay ? read_time_of_day(text) : read_duration(text);
 }
 
 std::optional<int> order_by_value(Meaning meaning, std::string_view a, std::string_view b) {

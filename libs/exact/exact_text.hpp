@@ -33,6 +33,9 @@ Type fine_moment_type(bool zoned);
 /// As LongNumber::parse(), and also PostgreSQL's `money` where that is spelt as -$1,234.50.
 std::optional<LongNumber> read_number(std::string_view text);
 
+/// A moment, a time of day or a duration, as nanoseconds.hpp reads them.
+std::optional<Int128> read_nanos(Meaning meaning, std::string_view text);
+
 /// Gives -1, 0 or 1; or nothing unless both texts spell such a value.
 std::optional<int> order_by_value(Meaning meaning, std::string_view a, std::string_view b);
 inline bool spells(Meaning meaning, std::string_view text) {

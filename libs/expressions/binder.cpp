@@ -124,6 +124,8 @@ class Binder {
         return case_of(args);
       case Form::Call:
         return call(syntax.text, std::move(args), scope_.now, folding());
+      case Form::Aggregate:
+        break;  // Its step has put a column in its place.
     }
     throw bug("a form of expression is not bound");
   }

@@ -2,7 +2,7 @@
 #include "expressions/coercion.hpp"
 #include "expressions/exact_values.hpp"
 #include "expressions/function.hpp"
-#include "expressions/key_set.hpp"
+#include "keys/key_set.hpp"
 #include "expressions/numbers.hpp"
 #include "expressions/operators.hpp"
 #include "expressions/ordering.hpp"

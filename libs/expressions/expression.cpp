@@ -12,6 +12,9 @@ void check_syntax(std::string_view text, const Options& params) { parse(text, pa
 Expression::Expression(std::string text, const Scope& scope)
     : text_(std::move(text)), root_(bind_syntax(parse(text_, scope.params), text_, scope)) {}
 
+Expression::Expression(std::string text, const Syntax& part, const Scope& scope)
+    : text_(std::move(text)), root_(bind_syntax(part, text_, scope)) {}
+
 Expression Expression::condition(std::string text, const Scope& scope) {
   Expression expression(std::move(text), scope);
   const std::size_t at = expression.root_->at();

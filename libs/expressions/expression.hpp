@@ -8,6 +8,7 @@
 
 #include "chunks/bad_rows.hpp"
 #include "expressions/node.hpp"
+#include "expressions/syntax.hpp"
 
 namespace weir::expressions {
 
@@ -26,6 +27,8 @@ class Expression {
  public:
   /// These throw a mistake that points into the text.
   Expression(std::string text, const Scope& scope);
+  /// A part of what parse() has made of `text`.
+  Expression(std::string text, const Syntax& part, const Scope& scope);
   static Expression condition(std::string text, const Scope& scope);
 
   const std::string& text() const { return text_; }

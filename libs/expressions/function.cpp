@@ -68,9 +68,9 @@ namespace {
 
 constexpr std::array all_families = {&choice_functions, &text_functions, &pattern_functions,
                                      &number_functions, &time_functions, &json_functions,
-                                     &list_functions};
+                                     &list_functions, &cleaning_functions};
 
-constexpr std::array<std::string_view, 5> aggregates = {"sum", "count", "avg", "min", "max"};
+constexpr std::array<std::string_view, 8> aggregates = {"sum", "count", "avg", "min", "max", "first", "last", "list"};
 
 bool accepts(std::string_view kinds, const Type& type) {
   const Meaning meaning = meaning_of(type);
@@ -118,6 +118,8 @@ void check_value_size(std::size_t bytes) {
 
 std::span<const Family* const> families() { return all_families; }
 
+bool is_aggregate(std::string_view name) { return std::ranges::find(aggregates, name) != aggregates.end(); }
+
 const Function& find_function(std::string_view name) {
   std::vector<std::string> known;
   for (const Family* family : families()) {
@@ -128,11 +130,10 @@ const Function& find_function(std::string_view name) {
       }
     }
   }
-  const bool is_aggregate = std::find(aggregates.begin(), aggregates.end(), name) != aggregates.end();
   throw mistake("there is no function " + quote(name))
-      .with_hint(is_aggregate
+      .with_hint(is_aggregate(name)
                      ? "an expression sees one row: use least(), greatest() or list_sum() within it, and "
-                       "the \"sql\" transform across rows"
+                       "the \"aggregate\" transform across rows"
                      : suggest(name, known));
 }
 

@@ -115,6 +115,7 @@ std::span<const Family* const> families();
 
 /// `name` is in lower case. Throws a mistake that suggests the nearest.
 const Function& find_function(std::string_view name);
+bool is_aggregate(std::string_view name);
 void check_argument_count(const Function& function, std::size_t count);
 
 /// Whether a call with only constants for arguments is computed before the first row.

@@ -49,7 +49,7 @@ std::string lower_case(std::string text) {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Options& params) : in_(text), params_(params) {}
+  Parser(std::string_view text, const Options& params, Sight sight) : in_(text), params_(params), sight_(sight) {}
 
   Syntax whole() {
     Syntax syntax = expression();
@@ -309,6 +309,7 @@ class Parser {
 
   Syntax call(std::string function, std::size_t at) {
     if (function == "cast" || function == "try_cast") return cast(function, at);
+    if (sight_ == Sight::Groups && is_aggregate(function)) return aggregate(std::move(function), at);
     if (function == "extract") return extract(at);
     if (function == "position") return position(at);
     Syntax syntax{Form::Call, at, std::move(function)};
@@ -319,6 +320,16 @@ class Parser {
     }
     in_.blaming(at, [&] { check_argument_count(found, syntax.args.size()); });
     return syntax;
+  }
+
+  Syntax aggregate(std::string function, std::size_t at) {
+    const bool counts_rows = function == "count" && in_.take("*");
+    if (function == "count" && !counts_rows && in_.take("distinct")) function += " distinct";
+    sight_ = Sight::Row;
+    Syntax argument = counts_rows ? Syntax{Form::Bool, at, "true"} : expression();
+    sight_ = Sight::Groups;
+    in_.expect(")");
+    return make(Form::Aggregate, at, std::move(function), std::move(argument));
   }
 
   void skip_separator(const Syntax& so_far) {
@@ -345,11 +356,12 @@ class Parser {
 
   TokenStream in_;
   const Options& params_;
+  Sight sight_;
   int nesting_ = 0;
 };
 
 }  // namespace
 
-Syntax parse(std::string_view text, const Options& params) { return Parser(text, params).whole(); }
+Syntax parse(std::string_view text, const Options& params, Sight sight) { return Parser(text, params, sight).whole(); }
 
 }  // namespace weir::expressions

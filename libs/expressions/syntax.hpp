@@ -28,6 +28,7 @@ enum class Form : std::uint8_t {
   Case,    // Each condition and its value, then the value for `else`.
   CaseOf,  // A subject, and then as Case, with candidates for conditions.
   Call,    // `text` names a function.
+  Aggregate,  // `text` names one of those, or is "count distinct". count(*) counts `true`.
 };
 
 struct Syntax {

@@ -3,7 +3,7 @@
 
 #include <weir/options.hpp>
 
-#include "inference/date_format.hpp"
+#include "text/date_format.hpp"
 
 namespace weir {
 

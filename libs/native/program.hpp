@@ -17,4 +17,7 @@ std::filesystem::path program_path();
 /// Throws a failure if that can't be started.
 [[noreturn]] void become(const std::filesystem::path& program, std::vector<std::string> arguments);
 
+/// For this process, its libraries and its children. Call it before any thread starts.
+void set_temporary_folder(const std::filesystem::path& folder);
+
 }  // namespace weir::native

@@ -27,4 +27,6 @@ void become(const std::filesystem::path& program, std::vector<std::string> argum
   throw failure("it can't be started: " + std::generic_category().message(errno)).in_file(name);
 }
 
+void set_temporary_folder(const std::filesystem::path& folder) { setenv("TMPDIR", folder.c_str(), 1); }
+
 }  // namespace weir::native

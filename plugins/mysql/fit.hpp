@@ -3,7 +3,7 @@
 // year 2025, and takes "A" or "1" for the member "a" of an enum.
 #pragma once
 
-#include "clocks/wall_clock.hpp"
+#include "zones/wall_clock.hpp"
 #include "mysql/column_type.hpp"
 
 namespace weir::my {

@@ -1,7 +1,7 @@
 // Making a column fit a table's, or finding the values that don't.
 #pragma once
 
-#include "clocks/wall_clock.hpp"
+#include "zones/wall_clock.hpp"
 #include "convert/convert.hpp"
 #include "postgres/money.hpp"
 

@@ -1,7 +1,7 @@
 // Text whose times the server would read in its own zone.
 #pragma once
 
-#include "clocks/wall_clock.hpp"
+#include "zones/wall_clock.hpp"
 
 namespace weir::pg {
 

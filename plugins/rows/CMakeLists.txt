@@ -1,1 +1,1 @@
-weir_bundled_plugin(rows LINK weir_chunks weir_convert weir_expressions weir_text)
+weir_bundled_plugin(rows LINK weir_chunks weir_convert weir_expressions weir_spill weir_text)

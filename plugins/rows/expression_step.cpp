@@ -22,17 +22,17 @@ void check_named_expressions(const Options& options, const char* option, Service
 }
 
 Flow ExpressionStep::process(const Chunk& chunk, TransformOutput& out) {
-  process_from(0, chunk, out);
+  deliver_in_parts(0, chunk, out, [this](const Chunk& part) { return judge(part); });
   return Flow::GoOn;
 }
 
-void ExpressionStep::process_from(std::uint32_t first, const Chunk& part, TransformOutput& out) {
+void deliver_in_parts(std::uint32_t first, const Chunk& part, TransformOutput& out, const std::function<Verdicts(const Chunk&)>& judge) {
   try {
     deliver(out, judge(part), first);
   } catch (const expressions::TooLarge&) {
     const auto half = static_cast<std::uint32_t>(part.rows / 2);
-    process_from(first, part.slice(0, half), out);
-    process_from(first + half, part.slice(half, part.rows - half), out);
+    deliver_in_parts(first, part.slice(0, half), out, judge);
+    deliver_in_parts(first + half, part.slice(half, part.rows - half), out, judge);
   }
 }
 

@@ -42,7 +42,7 @@ bool encode(const Chunk& keys, std::size_t row, Buffer& key) {
   key.clear();
   for (const auto& column : keys.columns) {
     if (column.is_null(row)) return false;
-    expressions::append_key(key, column, row);
+    append_key(key, column, row);
   }
   return true;
 }
@@ -53,13 +53,14 @@ Description Lookup::describe() {
   return Description(
              "lookup",
              "Adds the columns of a table's matching row, or nulls where none matches.\n"
-             "The table is the side input \"table\", and is held in memory. A key that repeats in it is an "
+             "The table is the side input \"table\". A key that repeats in it is an "
              "error, and a key with a null in it matches nothing.")
       .option<TextList>("on", "The columns that make up the key.")
       .optional<TextList>("table_on", "The table's names for those columns, where they differ.")
       .optional<std::string>("prefix", "What to put before the name of each added column.")
       .example(R"({"with": {"table": "products"}, "on": ["sku"]})")
-      .no_repeats();
+      .no_repeats()
+      .spills();
 }
 
 void Lookup::check(const Options& options, Services /*services*/) {
@@ -70,8 +71,9 @@ void Lookup::check(const Options& options, Services /*services*/) {
   }
 }
 
-Lookup::Lookup(const Options& options, Setup& setup) : input_width_(setup.input_schema().size()) {
-  const Schema& table = table_schema(setup);
+Lookup::Lookup(const Options& options, Setup& setup) : input_width_(setup.input_schema().size()), table_schema_(table_schema(setup)), layout_(table_schema_),
+ table_(setup.services(), setup.services().memory()) {
+  const Schema& table = table_schema_;
   for_option("on", [&] { bind_key(options, setup.input_schema(), table); });
   setup.set_schema(bind_added(options.find<std::string>("prefix").value_or(""), setup.input_schema(), table));
 }
@@ -111,7 +113,7 @@ Schema Lookup::bind_added(const std::string& prefix, const Schema& input, const 
                     ", which the input has already")
           .with_hint("set \"prefix\", or rename or drop one of the two");
     }
-    added_.push_back({i, Builder(table[i].type)});
+    added_.push_back(i);
   }
   return schema;
 }
@@ -123,8 +125,9 @@ std::optional<std::size_t> Lookup::origin_of(Outlet /*outlet*/, std::size_t colu
 void Lookup::needs(std::span<const Needs> outputs, Needs& input) {
   raise_to(input, outputs.front());
   for (const auto column : input_key_.columns) input[column].raise(Use::Used);
-  for (std::size_t i = 0; i < added_.size(); ++i)
-    added_[i].needed = outputs.front()[input.size() + i].use != Use::None;
+  Needs of_table = needs_of(table_schema_, Use::None);
+  for (std::size_t i = 0; i < added_.size(); ++i) of_table[added_[i]] = outputs.front()[input.size() + i];
+  layout_ = {table_schema_, of_table};
 }
 
 Chunk Lookup::Key::of(const Chunk& chunk) const {
@@ -148,45 +151,39 @@ void Lookup::side(std::size_t /*side*/, const Chunk& chunk, TransformOutput& /*o
   if (table_key_.columns.empty()) throw mistake("the table's rows have no columns").in_option("on");
   const Chunk keys = table_key_.of(chunk);
   Buffer key;
+  Buffer values;
   for (std::size_t row = 0; row < chunk.rows; ++row) {
     if (!encode(keys, row, key)) continue;
-    if (!keys_.insert(key.view())) throw repeated(keys, row);
-    std::uint64_t& bytes = weights_.emplace_back(0);
-    for (auto& [column, values, needed] : added_) {
-      if (!needed) continue;
-      values.append_from(chunk[column], row);
-      bytes += weight(chunk[column], {row, row + 1});
-    }
+    values.clear();
+    layout_.append(values, chunk, row);
+    if (!table_.insert(key.view(), values.view())) throw repeated(keys, row);
   }
 }
 
 Flow Lookup::process(const Chunk& chunk, TransformOutput& out) {
-  if (table_.empty()) {
-    for (auto& added : added_) table_.push_back(added.values.finish());
-  }
   const Chunk keys = input_key_.of(chunk);
   Buffer key;
-  std::vector<std::uint32_t> matches;
+  spill::RowGatherer matches(layout_);
   std::uint64_t bytes = 0;
   for (std::size_t row = 0; row < chunk.rows; ++row) {
-    const auto match = encode(keys, row, key) ? keys_.find(key.view()) : std::nullopt;
-    matches.push_back(match.value_or(no_row));
-    if (match) bytes += weights_[*match];
+    if (auto match = encode(keys, row, key) ? table_.find(key.view()) : std::nullopt) {
+      bytes += match->size();
+      matches.take(*match);
+    } else {
+      matches.add_nulls();
+    }
     const bool is_last = row + 1 == chunk.rows;
     if (bytes < max_chunk_bytes && !is_last) continue;
-    emit(chunk, row + 1 - matches.size(), matches, out);
-    matches.clear();
+    const std::size_t first = row + 1 - matches.rows();
+    emit(chunk, first, matches.finish(), out);
     bytes = 0;
   }
   return Flow::GoOn;
 }
 
-void Lookup::emit(const Chunk& chunk, std::size_t first, Rows matches, TransformOutput& out) const {
-  Chunk result = chunk.slice(first, matches.size());
-  for (const auto& column : table_) {
-    result.columns.push_back(column.size() == 0 ? Column::nulls(column.type(), result.rows)
-                                                : take(column, matches));
-  }
+void Lookup::emit(const Chunk& chunk, std::size_t first, const Chunk& matches, TransformOutput& out) const {
+  Chunk result = chunk.slice(first, matches.rows);
+  for (const std::size_t column : added_) result.columns.push_back(matches[column]);
   std::vector<std::uint32_t> parents(result.rows);
   std::iota(parents.begin(), parents.end(), static_cast<std::uint32_t>(first));
   out.emit(result, parents);

@@ -1,10 +1,11 @@
-// Adding columns from a table that is held in memory.
+// Adding columns from a table.
 #pragma once
 
 #include <weir/description.hpp>
 #include <weir/transform.hpp>
 
-#include "expressions/key_set.hpp"
+#include "spill/key_store.hpp"
+#include "spill/row_bytes.hpp"
 
 namespace weir::rows {
 
@@ -29,25 +30,18 @@ class Lookup : public Transform {
     Chunk of(const Chunk& chunk) const;
   };
 
-  /// A column of the table that the output gains.
-  struct Added {
-    std::size_t column;
-    Builder values;
-    bool needed = true;
-  };
-
   void bind_key(const Options& options, const Schema& input, const Schema& table);
   Schema bind_added(const std::string& prefix, const Schema& input, const Schema& table);
   Error repeated(const Chunk& keys, std::size_t row) const;
-  void emit(const Chunk& chunk, std::size_t first, Rows matches, TransformOutput& out) const;
+  void emit(const Chunk& chunk, std::size_t first, const Chunk& matches, TransformOutput& out) const;
 
   std::size_t input_width_;
   Key input_key_;
   Key table_key_;
-  std::vector<Added> added_;
-  expressions::KeySet keys_;            // Numbered as the table's rows are.
-  std::vector<std::uint64_t> weights_;  // For each of the table's rows.
-  std::vector<Column> table_;           // What `added_` has built, once the main input starts.
+  Schema table_schema_;
+  std::vector<std::size_t> added_;  // The table's columns that the output gains.
+  spill::RowLayout layout_;         // Of the table's rows, with only those that are needed.
+  spill::KeyStore table_;
 };
 
 }  // namespace weir::rows

@@ -5,7 +5,10 @@
 #include "rows/derive.hpp"
 #include "rows/limit.hpp"
 #include "rows/lookup.hpp"
+#include "rows/aggregate/aggregate.hpp"
+#include "rows/sort.hpp"
+#include "rows/unpivot.hpp"
 
 using namespace weir::rows;
 
-WEIR_PLUGIN("rows", WEIR_VERSION, Filter, Validate, Derive, Route, Dedupe, Limit, Lookup)
+WEIR_PLUGIN("rows", WEIR_VERSION, Filter, Validate, Derive, Route, Dedupe, Limit, Lookup, Aggregate, Sort, Unpivot)

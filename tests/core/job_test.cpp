@@ -3,7 +3,7 @@
 #include <weir/host.hpp>
 
 #include "job/json_reader.hpp"
-#include "job/size.hpp"
+#include "text/size_text.hpp"
 #include "job/spec.hpp"
 
 namespace weir::core {

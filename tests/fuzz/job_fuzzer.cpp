@@ -4,7 +4,7 @@
 #include <weir/type.hpp>
 
 #include "job/json_reader.hpp"
-#include "job/size.hpp"
+#include "text/size_text.hpp"
 #include "messages/wording.hpp"
 
 namespace {

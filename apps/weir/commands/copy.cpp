@@ -5,6 +5,8 @@
 #include "naming/snake.hpp"
 #include "running.hpp"
 #include "text/pieces.hpp"
+#include "layout/json_layout.hpp"
+#include <weir/inspect.hpp>
 
 namespace weir::app {
 namespace {
@@ -102,6 +104,14 @@ void choose_tables(Endpoint& source, const Arguments& arguments) {
   }
 }
 
+/// Those flags that a job file has a key for go into it.
+int print_job(const Host& host, Job job, const Arguments& arguments) {
+  if (const auto rows = arguments.number("commit-rows", 1)) job.commit({{"rows", *rows}});
+  if (const auto path = arguments.text("state")) job.state({{"path", *path}});
+  print(indented_json(job_file_of(host, job)));
+  return 0;
+}
+
 int copy(const Arguments& arguments) {
   const Host host(plugin_dirs(arguments));
   Endpoint source = source_given(host, arguments.operands()[0], arguments);
@@ -119,9 +129,12 @@ int copy(const Arguments& arguments) {
   for (const auto& column : arguments.all("explode")) job.transform("explode", {{"column", column}});
   if (arguments.has("flatten")) job.transform("flatten");
   if (wants_snake_case(arguments)) job.transform("rename", {{"style", "snake"}});
+  for (const auto& [name, expression] : arguments.pairs("derive"))
+    job.transform("derive", {{"columns", Setting::map({{name, expression}})}});
   for (const auto& condition : arguments.all("where")) job.transform("filter", {{"where", condition}});
   if (const auto columns = arguments.text("select"))
     job.transform("select", {{"columns", Setting::word(*columns)}});
+  if (const auto columns = arguments.text("sort")) job.transform("sort", {{"by", Setting::word(*columns)}});
   if (normalizes) {
     job.transform("normalize", normalizing);
     // The fields of structs and lists are columns only now.
@@ -132,7 +145,7 @@ int copy(const Arguments& arguments) {
     }
   }
   job.destination(destination.component, destination.options);
-  return run_job(host, job, arguments);
+  return arguments.has("print-job") ? print_job(host, job, arguments) : run_job(host, job, arguments);
 }
 
 }  // namespace
@@ -155,10 +168,13 @@ Command copy_command() {
            {"explode", "COLUMN", "Makes a row of each element of a list.", 0, true},
            {"flatten", "", "Makes a column of each field of a struct."},
            {"names", "snake", "Names the columns and the tables in snake case: Order ID becomes order_id."},
+           {"derive", "NAME=EXPR", "Adds a column, or replaces one.", 0, true},
            {"where", "EXPR", "Keeps the rows for which the expression is true.", 0, true},
            {"select", "A,B", "Keeps these columns, in this order."},
+           {"sort", "A,B", "Sorts by these columns, each perhaps followed by desc."},
            {"normalize", "",
-            "Makes a table of each list, and flattens structs. The destination's key is the records'."}})),
+            "Makes a table of each list, and flattens structs. The destination's key is the records'."},
+{"print-job", "", "Prints the job that it would run, as a job file, and runs nothing."}})),
       {"weir copy orders.csv shop.db", "weir copy shop.db postgresql:///shop --tables '*'",
        "weir copy 'orders/*.jsonl' shop.db --explode items --flatten -o table=lines",
        "weir copy 'inbox/*.csv' shop.db -o table=orders -i incremental=true",

@@ -64,6 +64,9 @@ struct Context {
   bool from_start = false;
   /// Commits after this many rows, in place of the job's count. 0 leaves that as it is.
   std::uint64_t commit_rows = 0;
+
+  /// The bytes that the steps which hold rows or keys share, equally. Beyond it they go to temporary files.
+  std::uint64_t memory = std::uint64_t{256} << 20;
 };
 
 }  // namespace weir

@@ -63,6 +63,8 @@ struct Setting {
   std::string key;  // Of an entry of a map.
   Place place;
   Place key_place;
+  /// Of a YAML scalar with no quotes: how it is spelt. An option reads that by its own type.
+  std::string plain = {};
 };
 
 }  // namespace weir

@@ -12,5 +12,6 @@ extern const Family number_functions;
 extern const Family time_functions;
 extern const Family json_functions;
 extern const Family list_functions;
+extern const Family cleaning_functions;
 
 }  // namespace weir::expressions

@@ -6,7 +6,7 @@
 #include "expressions/exact_values.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/positions.hpp"
-#include "expressions/key_set.hpp"
+#include "keys/key_set.hpp"
 #include "expressions/numbers.hpp"
 #include "expressions/ordering.hpp"
 #include "text/value_text.hpp"

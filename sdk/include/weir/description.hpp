@@ -67,6 +67,7 @@ class Description {
   Description& appends() { return add_flag(flags_, WEIR_APPENDS); }
   Description& lists_tables() { return add_flag(flags_, WEIR_TABLES); }
   Description& shares_file() { return add_flag(flags_, WEIR_SHARES_FILE); }
+  Description& spills() { return add_flag(flags_, WEIR_SPILLS); }
   Description& no_repeats() { return add_flag(flags_, WEIR_NO_REPEATS); }
 
   // For `weir plan`; see abi/shards.h. A stateless transform and a file destination need neither.

@@ -61,6 +61,9 @@ class Services {
   std::size_t threads() const { return host_->threads; }
   std::size_t chunk_rows() const { return host_->chunk_rows; }
 
+  /// The bytes that a step which says spills() may hold.
+  std::uint64_t memory() const { return detail::sized_copy(*host_).memory; }
+
   void note(std::string_view message) const { host_->log(host_, WEIR_LOG_NOTE, detail::to_c(message)); }
   void warn(std::string_view message) const { host_->log(host_, WEIR_LOG_WARNING, detail::to_c(message)); }
   /// A note of which a JSON log also gives the place. `message` should name that itself.

@@ -54,6 +54,9 @@ struct weir_host {
   /* Since 1.1. As `log`, and says which `file`, `line` and `column` the `message` is about, for a log that
    * programs read. People are shown the message alone, so it should name them too. The rest is ignored. */
   void (*log_about)(const weir_host* self, uint32_t level, const weir_problem* note);
+
+  /* Since 1.1. The bytes that a step with WEIR_SPILLS may hold: its share of the run's budget. */
+  uint64_t memory;
 };
 
 #endif

@@ -84,6 +84,8 @@ typedef struct weir_option {
 /* Since 1.1: several steps of this destination with WEIR_FILES may have one `path`, without {batch}. They
  * meet through the host's `share`, and only one of them creates the file. */
 #define WEIR_SHARES_FILE 1024u
+/* Since 1.1: it holds rows or keys, and goes to scratch files beyond the host's `memory`. */
+#define WEIR_SPILLS 2048u
 
 typedef struct weir_component weir_component;
 struct weir_component {

@@ -5,6 +5,7 @@
 #include <weir/abi/bounds.h>
 #include <weir/abi/changes.h>
 #include <weir/abi/forecast.h>
+#include <weir/abi/gather.h>
 #include <weir/abi/plugin.h>
 #include <weir/abi/shards.h>
 #include <weir/abi/state.h>
@@ -33,6 +34,7 @@ constexpr const char* extension_name(const weir_destination_forecast* /*table*/)
 }
 constexpr const char* extension_name(const weir_source_bounds* /*table*/) { return WEIR_SOURCE_BOUNDS; }
 constexpr const char* extension_name(const weir_transform_bounds* /*table*/) { return WEIR_TRANSFORM_BOUNDS; }
+constexpr const char* extension_name(const weir_transform_gather* /*table*/) { return WEIR_TRANSFORM_GATHER; }
 constexpr const char* extension_name(const weir_source_tables* /*table*/) { return WEIR_SOURCE_TABLES; }
 constexpr const char* extension_name(const weir_destination_turn* /*table*/) { return WEIR_DESTINATION_TURN; }
 

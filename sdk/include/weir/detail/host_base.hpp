@@ -34,7 +34,7 @@ class HostBase {
   HostBase();
   virtual ~HostBase() = default;
 
-  /// For setting `params`, `threads` and `chunk_rows`, which start as an empty map, 1 and 1024.
+  /// For setting `params`, `threads`, `chunk_rows` and `memory`, which start as an empty map, 1, 1024 and 256 MiB.
   weir_host& host_settings() { return host_; }
 
   /// Lengthens both structs by members that are zero, as a later release's might be.
@@ -90,6 +90,7 @@ WEIR_APART HostBase::HostBase() {
   host_.params = &no_params_;
   host_.threads = 1;
   host_.chunk_rows = 1024;
+  host_.memory = std::uint64_t{256} << 20;
   host_.log = [](const weir_host* host, std::uint32_t level, weir_text message) {
     ignoring_failure([&] { of(host).log(level, from_c(message)); });
   };

@@ -99,6 +99,13 @@ struct TransformPlacesTable : TransformTable {
   }
 };
 
+/// gather.hpp has the table, which its class names.
+template <class T>
+const weir_transform_gather* gather_table_of() {
+  if constexpr (requires { typename T::Gathering; requires std::is_base_of_v<TransformTable, typename T::Gathering>; }) return T::Gathering::functions();
+  return nullptr;
+}
+
 struct OptionalTable {
   template <class Table>
   OptionalTable(const Table* table_) : name(extension_name(table_)), table(table_) {}
@@ -116,7 +123,7 @@ std::vector<OptionalTable> optional_tables_of(const Abilities& said) {
       DestinationStateTable::offered_by<T>(),       DestinationChangesTable::offered_by<T>(),
       TransformOriginsTable::offered_by<kind>(),    TransformPlacesTable::offered_by<kind>(),
       SourceTablesTable::offered_by<T>(),           DestinationTurnTable::offered_by<T>(),
-      SourceBoundsTable::offered_by<T>(),           TransformBoundsTable::offered_by<T>(),
+      SourceBoundsTable::offered_by<T>(),           TransformBoundsTable::offered_by<T>(), gather_table_of<T>(),
   };
 }
 

@@ -21,6 +21,7 @@ struct Instance {
   Services services;
   std::vector<Schema> inputs;  // The main one, then the side inputs or the encoded columns.
   std::vector<Schema> outputs;
+  std::optional<Schema> partial;  // See gather.hpp.
   std::string store;
   TableFacts facts;               // A source's, until the host has them.
   std::shared_ptr<void> listing;  // See listing.hpp.

@@ -1,4 +1,4 @@
-#include "inference/date_format.hpp"
+#include "text/date_format.hpp"
 
 #include "text/digits.hpp"
 #include "text/time_text.hpp"

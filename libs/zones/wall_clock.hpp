@@ -19,6 +19,8 @@ class WallClock {
   Column instants(const Column& times, std::vector<Misfit>& misfits) const;
   /// The same for one time, which is that of `row`.
   std::int64_t instant_of(std::int64_t shown, std::uint32_t row, std::vector<Misfit>& misfits) const;
+  /// What it shows at an instant. Nothing if no timestamp holds that.
+  std::optional<std::int64_t> shown_at(std::int64_t instant) const;
   /// For a time of day: with no date, no zone but UTC says what offset is meant.
   std::optional<std::string> zone_unless_utc() const;
 

@@ -1,9 +1,9 @@
-// A set of values of any type, for `in`, dedupe and lookup.
+// A set of values of any type, for `in` and the steps that go by keys.
 #pragma once
 
 #include <weir/column.hpp>
 
-namespace weir::expressions {
+namespace weir {
 
 /// Appends bytes that are equal just where values of one type are, with null equal to null. The keys of
 /// several values may follow each other.
@@ -15,7 +15,14 @@ class KeySet {
   std::size_t size() const { return ends_.size() - 1; }
 
   /// Gives false if the key was there already.
-  bool insert(std::string_view key);
+  bool insert(std::string_view key) {
+    const std::size_t before = size();
+    return number_of(key) == before;
+  }
+  /// Adds it if it is new.
+  std::uint32_t number_of(std::string_view key);
+  std::string_view at(std::uint32_t number) const { return bytes_.view().substr(ends_[number], ends_[number + 1] - ends_[number]); }
+  std::size_t memory() const { return slots_.size() * sizeof(Slot) + ends_.size() * sizeof(std::size_t) + bytes_.size(); }
   std::optional<std::uint32_t> find(std::string_view key) const;
 
  private:
@@ -33,4 +40,4 @@ class KeySet {
   Buffer bytes_;
 };
 
-}  // namespace weir::expressions
+}  // namespace weir

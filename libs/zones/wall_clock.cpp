@@ -1,4 +1,4 @@
-#include "clocks/wall_clock.hpp"
+#include "zones/wall_clock.hpp"
 
 #include <fmt/core.h>
 
@@ -32,6 +32,14 @@ WallClock::WallClock(const std::string& zone) {
   throw mistake("there is no time zone " + quote(zone))
       .in_option("time_zone")
       .with_hint("give a name from the system's time zone database, such as \"Europe/Berlin\" or \"UTC\"");
+}
+
+std::optional<std::int64_t> WallClock::shown_at(std::int64_t instant) const {
+  if (!zone_) return instant;
+  const auto time = std::chrono::floor<cctz::seconds>(cctz::time_point<std::chrono::microseconds>(std::chrono::microseconds(instant)));
+  std::int64_t shown = 0;
+  const bool overflows = __builtin_add_overflow(instant, zone_->lookup(time).offset * micros_per_second, &shown);
+  return overflows ? std::nullopt : std::optional(shown);
 }
 
 std::int64_t WallClock::instant_of(std::int64_t shown, std::uint32_t row,

@@ -1,9 +1,9 @@
-#include "job/size.hpp"
+#include "text/size_text.hpp"
 
 #include "text/number_text.hpp"
 #include "text/pieces.hpp"
 
-namespace weir::core {
+namespace weir {
 namespace {
 
 std::optional<std::uint64_t> unit_bytes(std::string_view unit) {
@@ -33,4 +33,4 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
   return bytes > 0 ? std::optional(bytes) : std::nullopt;
 }
 
-}  // namespace weir::core
+}  // namespace weir

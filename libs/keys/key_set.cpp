@@ -1,11 +1,11 @@
-#include "expressions/key_set.hpp"
+#include "keys/key_set.hpp"
 
 #include <cmath>
 #include <limits>
 
 #include "exact/exact_text.hpp"
 
-namespace weir::expressions {
+namespace weir {
 namespace {
 
 constexpr std::size_t max_keys = 3'000'000'000;
@@ -61,21 +61,20 @@ std::size_t KeySet::place_of(std::string_view key, std::uint32_t hash) const {
     const Slot slot = slots_[place];
     if (slot.ordinal == 0) return place;
     if (slot.hash != hash) continue;
-    const std::size_t begin = ends_[slot.ordinal - 1];
-    if (bytes_.view().substr(begin, ends_[slot.ordinal] - begin) == key) return place;
+    if (at(slot.ordinal - 1) == key) return place;
   }
 }
 
-bool KeySet::insert(std::string_view key) {
+std::uint32_t KeySet::number_of(std::string_view key) {
   const std::uint32_t hash = hash_of(key);
   Slot& slot = slots_[place_of(key, hash)];
-  if (slot.ordinal != 0) return false;
+  if (slot.ordinal != 0) return slot.ordinal - 1;
   if (size() == max_keys) throw failure("there are more than 3 billion different keys");
   bytes_.append(key);
   ends_.push_back(bytes_.size());
   slot = {hash, static_cast<std::uint32_t>(size())};
   if (size() * 4 > slots_.size() * 3) grow();
-  return true;
+  return static_cast<std::uint32_t>(size() - 1);
 }
 
 std::optional<std::uint32_t> KeySet::find(std::string_view key) const {
@@ -94,4 +93,4 @@ void KeySet::grow() {
   }
 }
 
-}  // namespace weir::expressions
+}  // namespace weir

@@ -1,0 +1,1 @@
+weir_library(keys LINK weir_exact)

@@ -1,0 +1,1 @@
+weir_library(spill LINK weir_keys Threads::Threads)
