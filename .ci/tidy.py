@@ -26,7 +26,10 @@ def unseen_sources(units: list[Unit]) -> list[Path]:
     excused = ["sdk/templates"]
     if not any(path.is_relative_to(ROOT / "plugins/parquet") for path in seen):
         print("This build has no Apache Arrow, so what needs it goes unchecked")
-        excused += ["plugins/parquet", "tests/plugins/parquet", "tests/sdk_arrow"]
+        excused += ["plugins/parquet", "plugins/s3", "tests/plugins/parquet", "tests/sdk_arrow"]
+    if not any(path.is_relative_to(ROOT / "plugins/duckdb") for path in seen):
+        print("This build has no DuckDB, so its plugin goes unchecked")
+        excused += ["plugins/duckdb"]
     return [path for path in tracked("*.c", "*.cpp")
             if path not in seen and not any(path.is_relative_to(ROOT / folder) for folder in excused)]
 

@@ -1,5 +1,5 @@
 # The installed tree, which docs/install.md lists. Its parts find each other by relative paths, so it may be moved,
-# and its folders are therefore not for GNUInstallDirs to choose. It has two components: `weir`, and `parquet`.
+# and its folders are therefore not for GNUInstallDirs to choose. Its components are `weir`, `parquet` and `duckdb`.
 include(CMakePackageConfigHelpers)
 
 # Installs files, and puts them at the same place in the build tree, which can then stand in for an installed one.
@@ -15,7 +15,7 @@ endfunction()
 install(TARGETS weir EXPORT weir RUNTIME DESTINATION bin)
 install(TARGETS weir-probe weir-verify RUNTIME DESTINATION lib/weir)
 get_property(weir_plugins GLOBAL PROPERTY WEIR_BUNDLED_PLUGINS)
-list(REMOVE_ITEM weir_plugins weir_parquet_plugin weir_s3_plugin)
+list(REMOVE_ITEM weir_plugins weir_parquet_plugin weir_s3_plugin weir_duckdb_plugin)
 install(TARGETS ${weir_plugins} LIBRARY DESTINATION lib/weir/plugins)
 
 # The SDK and the library to embed.
@@ -57,26 +57,43 @@ install(FILES README.md DESTINATION share/doc/weir OPTIONAL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man DESTINATION share OPTIONAL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/bash-completion DESTINATION share OPTIONAL)
 
-# Parquet. From a conda prefix, it takes with it the libraries that it needs.
-if(TARGET weir_parquet_plugin)
-  install(TARGETS weir_parquet_plugin LIBRARY DESTINATION lib/weir/plugins COMPONENT parquet)
+# Has a component's plugins take with them what `library` needs of a conda prefix. RUNTIME starts with the folder
+# that weir_add_runtime() was given.
+function(weir_bundle component prefix library)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "PLUGINS;RUNTIME")
+  list(GET arg_RUNTIME 0 runtime)
+  list(JOIN arg_RUNTIME " " runtime_words)
+  set_property(TARGET weir APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib/weir/${runtime})
+  set_property(TARGET weir-probe weir-verify APPEND PROPERTY INSTALL_RPATH $ORIGIN/${runtime})
+  set_target_properties(${arg_PLUGINS} PROPERTIES INSTALL_RPATH $ORIGIN/../${component})
+  # Or CMake would keep room for those with an empty entry, which has libraries sought in the current directory.
+  set_target_properties(weir weir-probe weir-verify ${arg_PLUGINS} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  file(CREATE_LINK ${prefix}/lib ${PROJECT_BINARY_DIR}/lib/weir/${component} SYMBOLIC)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  install(CODE "execute_process(COMMAND \"${Python3_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/package/bundle_conda.py\"
+                                        \"${prefix}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\"
+                                        ${component} ${library} ${runtime_words}
+                                COMMAND_ERROR_IS_FATAL ANY)"
+          COMPONENT ${component})
+endfunction()
+
+if(WEIR_ARROW_PREFIX OR WEIR_DUCKDB_PREFIX)
+  set_target_properties(weir weir-probe weir-verify PROPERTIES INSTALL_RPATH "")
 endif()
 if(WEIR_ARROW_PREFIX)
-  set_target_properties(weir PROPERTIES INSTALL_RPATH $ORIGIN/../lib/weir/runtime)
-  set_target_properties(weir-probe weir-verify PROPERTIES INSTALL_RPATH $ORIGIN/runtime)
+  weir_bundle(parquet ${WEIR_ARROW_PREFIX} libparquet.so
+              PLUGINS weir_parquet_plugin weir_s3_plugin RUNTIME runtime ${WEIR_PARQUET_RUNTIME})
   install(TARGETS weir_s3_plugin LIBRARY DESTINATION lib/weir/plugins COMPONENT parquet)
-  set_target_properties(weir_parquet_plugin weir_s3_plugin PROPERTIES INSTALL_RPATH $ORIGIN/../parquet)
-  # Or CMake would keep room for those with an empty entry, which has libraries sought in the current directory.
-  set_target_properties(weir weir-probe weir-verify weir_parquet_plugin weir_s3_plugin
-                        PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
-  file(CREATE_LINK ${WEIR_ARROW_PREFIX}/lib ${PROJECT_BINARY_DIR}/lib/weir/parquet SYMBOLIC)
-  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-  install(CODE "execute_process(COMMAND \"${Python3_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/package/bundle_arrow.py\"
-                                        \"${WEIR_ARROW_PREFIX}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\"
-                                        ${WEIR_PARQUET_RUNTIME}
-                                COMMAND_ERROR_IS_FATAL ANY)"
-          COMPONENT parquet)
 endif()
+if(WEIR_DUCKDB_PREFIX)
+  weir_bundle(duckdb ${WEIR_DUCKDB_PREFIX} libduckdb.so
+              PLUGINS weir_duckdb_plugin RUNTIME duckdb-runtime ${WEIR_DUCKDB_RUNTIME})
+endif()
+foreach(component parquet duckdb)
+  if(TARGET weir_${component}_plugin)
+    install(TARGETS weir_${component}_plugin LIBRARY DESTINATION lib/weir/plugins COMPONENT ${component})
+  endif()
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(cmake/Package.cmake)

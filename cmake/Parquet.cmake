@@ -4,45 +4,20 @@
 #   weir::aws_s3                 the same for AWS's SDK, which libarrow brings
 #   WEIR_PYARROW_PYTHON          a Python that has pyarrow, if there is one
 #   weir_allow_parquet(TARGET)   for each program that may load the plugin
-#
-# The prefix is never put on a search path, since its copies of zlib, SQLite and more would hide the system's.
-
-function(weir_default_arrow_prefix result)
-  set(cache "$ENV{XDG_CACHE_HOME}")
-  if(NOT cache)
-    set(cache "$ENV{HOME}/.cache")
-  endif()
-  if(NOT CMAKE_CROSSCOMPILING AND EXISTS ${cache}/weir/deps/arrow/lib/libparquet.so)
-    set(${result} ${cache}/weir/deps/arrow PARENT_SCOPE)
-  endif()
-endfunction()
-
-function(weir_link_into folder)
-  file(REMOVE_RECURSE ${folder})
-  file(MAKE_DIRECTORY ${folder})
-  foreach(path IN LISTS ARGN)
-    cmake_path(GET path FILENAME name)
-    file(CREATE_LINK ${WEIR_ARROW_PREFIX}/${path} ${folder}/${name} SYMBOLIC)
-  endforeach()
-endfunction()
 
 set(WEIR_ARROW_PREFIX "" CACHE PATH "A conda prefix with libparquet; by default weir/deps/arrow in the user's cache")
 if(NOT WEIR_ARROW_PREFIX)
-  weir_default_arrow_prefix(WEIR_ARROW_PREFIX)
+  weir_default_prefix(WEIR_ARROW_PREFIX arrow lib/libparquet.so)
 endif()
 
 if(WEIR_ARROW_PREFIX)
   if(NOT EXISTS ${WEIR_ARROW_PREFIX}/lib/libparquet.so)
     message(FATAL_ERROR "WEIR_ARROW_PREFIX is ${WEIR_ARROW_PREFIX}, which has no lib/libparquet.so")
   endif()
-  weir_link_into(${PROJECT_BINARY_DIR}/deps/include include/arrow include/aws include/parquet include/smithy)
+  weir_link_into(${PROJECT_BINARY_DIR}/deps/include ${WEIR_ARROW_PREFIX}/include arrow aws parquet smithy)
 
-  # A process holds one copy of each library, whichever came first, and the prefix's libparquet needs newer
-  # versions of these four than the system may have. They are backward compatible, so a host prefers them.
   set(WEIR_PARQUET_RUNTIME libstdc++.so.6 libgcc_s.so.1 libssl.so.3 libcrypto.so.3)
-  list(TRANSFORM WEIR_PARQUET_RUNTIME PREPEND lib/ OUTPUT_VARIABLE weir_runtime_files)
-  weir_link_into(${PROJECT_BINARY_DIR}/lib/weir/runtime ${weir_runtime_files})
-  set_property(GLOBAL PROPERTY WEIR_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/weir/runtime)
+  weir_add_runtime(runtime ${WEIR_ARROW_PREFIX} ${WEIR_PARQUET_RUNTIME})
 
   add_library(weir::parquet INTERFACE IMPORTED)
   target_include_directories(weir::parquet INTERFACE ${PROJECT_BINARY_DIR}/deps/include)

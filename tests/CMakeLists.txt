@@ -22,7 +22,8 @@ target_compile_definitions(weir_test_headers PRIVATE
 set(WEIR_TEST_ENVIRONMENT
     WEIR=${WEIR_BIN_DIR}/weir XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-home
     XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-home PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
-    PYTHONDONTWRITEBYTECODE=1 TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp')
+    DUCKDB=${WEIR_DUCKDB_CLI} PYTHONDONTWRITEBYTECODE=1
+    TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp')
 
 # weir_test(NAME SOURCES file... [LINK target...]): the Boost.Test program NAME_test.
 function(weir_test name)

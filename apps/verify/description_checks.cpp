@@ -17,15 +17,15 @@ void check_flags(const ComponentInfo& info, std::uint32_t own_flags) {
     unsigned kinds;
   };
   constexpr std::array<Flag, 10> flags{{{WEIR_EFFECTS, "WEIR_EFFECTS", all_kinds},
-                                       {WEIR_STATELESS, "WEIR_STATELESS", transforms},
-                                       {WEIR_LIMITS, "WEIR_LIMITS", transforms},
-                                       {WEIR_FILES, "WEIR_FILES", sources | destinations},
-                                       {WEIR_TEXT, "WEIR_TEXT", all_kinds},
-                                       {WEIR_APPENDS, "WEIR_APPENDS", destinations},
-                                       {WEIR_TABLES, "WEIR_TABLES", sources},
-                                       {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms},
-                                       {WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations},
-{WEIR_SPILLS, "WEIR_SPILLS", steps}}};
+                                        {WEIR_STATELESS, "WEIR_STATELESS", transforms},
+                                        {WEIR_LIMITS, "WEIR_LIMITS", transforms},
+                                        {WEIR_FILES, "WEIR_FILES", sources | destinations},
+                                        {WEIR_TEXT, "WEIR_TEXT", all_kinds},
+                                        {WEIR_APPENDS, "WEIR_APPENDS", destinations},
+                                        {WEIR_TABLES, "WEIR_TABLES", sources},
+                                        {WEIR_NO_REPEATS, "WEIR_NO_REPEATS", transforms},
+                                        {WEIR_SHARES_FILE, "WEIR_SHARES_FILE", destinations},
+                                        {WEIR_SPILLS, "WEIR_SPILLS", steps}}};
   std::uint32_t unknown = own_flags;
   for (const Flag& flag : flags) {
     unknown &= ~flag.bit;

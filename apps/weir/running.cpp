@@ -4,11 +4,11 @@
 
 #include "crash.hpp"
 #include "log.hpp"
+#include "native/program.hpp"
 #include "progress.hpp"
 #include "terminal/process.hpp"
 #include "text/number_text.hpp"
 #include "text/size_text.hpp"
-#include "native/program.hpp"
 
 namespace weir::app {
 namespace {
@@ -49,7 +49,9 @@ std::vector<Flag> with_state_flags(std::vector<Flag> flags) {
 
 std::vector<Flag> with_run_flags(std::vector<Flag> flags) {
   flags.push_back({"threads", "N", "Works on this many threads. The default is one for each core."});
-  flags.push_back({"memory", "SIZE", "What the steps that hold rows may take together before they use the disk. The default is 256 MiB."});
+  flags.push_back(
+      {"memory", "SIZE",
+       "What the steps that hold rows may take together before they use the disk. The default is 256 MiB."});
   flags.push_back({"temp-dir", "DIR", "Puts temporary files here, in place of TMPDIR."});
   flags.push_back({"report", "FILE", "Writes how the run went, as JSON."});
   flags.push_back(
@@ -90,7 +92,8 @@ void read_room(const Arguments& arguments, Context& context) {
     context.memory = *bytes;
   }
   if (const auto folder = arguments.text("temp-dir")) {
-    if (type_of_file(*folder) != std::filesystem::file_type::directory) throw mistake("--temp-dir: there is no folder " + quote(*folder));
+    if (type_of_file(*folder) != std::filesystem::file_type::directory)
+      throw mistake("--temp-dir: there is no folder " + quote(*folder));
     native::set_temporary_folder(std::filesystem::absolute(*folder));
   }
 }

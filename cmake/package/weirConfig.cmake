@@ -13,3 +13,5 @@ include(${CMAKE_CURRENT_LIST_DIR}/WeirAllowParquet.cmake)
 
 get_filename_component(weir_RUNTIME_DIR ${CMAKE_CURRENT_LIST_DIR}/../../weir/runtime ABSOLUTE)
 set_property(GLOBAL PROPERTY WEIR_RUNTIME_DIR ${weir_RUNTIME_DIR})
+get_filename_component(weir_duckdb_runtime ${weir_RUNTIME_DIR}/../duckdb-runtime ABSOLUTE)
+set_property(GLOBAL APPEND PROPERTY WEIR_RUNTIME_DIR ${weir_duckdb_runtime})

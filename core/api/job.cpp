@@ -2,9 +2,9 @@
 
 #include "job/contents.hpp"
 #include "job/json_reader.hpp"
+#include "job/yaml_reader.hpp"
 #include "loading/plugin_info.hpp"
 #include "messages/problem.hpp"
-#include "job/yaml_reader.hpp"
 
 namespace weir {
 
@@ -25,7 +25,8 @@ Job Job::parse(std::string json, std::string name) {
   contents.is_all_in_text = true;
   if (contents.text.starts_with("\xEF\xBB\xBF")) contents.text.erase(0, 3);
   try {
-    contents.root = core::is_yaml_name(contents.name) ? core::read_yaml(contents.text) : core::read_json(contents.text);
+    contents.root =
+        core::is_yaml_name(contents.name) ? core::read_yaml(contents.text) : core::read_json(contents.text);
   } catch (const core::Problems& problems) {
     contents.syntax_error = {problems.all.front().error.message, problems.all.front().place};
   }

@@ -52,7 +52,8 @@ Setting options_schema(const std::vector<OptionInfo>& options) {
     Setting value = value_schema(option.type, option.choices);
     if (option.is(WEIR_OPTION_BY_COLUMN))
       value = any_of({value, value_schema("map<" + option.type + ">", option.choices)});
-    const bool may_be_in_file = std::ranges::find(options, option.name + "_file", &OptionInfo::name) != options.end();
+    const bool may_be_in_file =
+        std::ranges::find(options, option.name + "_file", &OptionInfo::name) != options.end();
     if (option.is(WEIR_OPTION_REQUIRED) && !option.default_value && may_be_in_file) {
       schema.set("anyOf", Setting::list({object({{"required", Setting::list({option.name})}}),
                                          object({{"required", Setting::list({option.name + "_file"})}})}));

@@ -2,12 +2,12 @@
 #include <weir/host.hpp>
 #include <weir/inspect.hpp>
 
+#include "files/url.hpp"
 #include "job/contents.hpp"
 #include "job/json_reader.hpp"
 #include "job/options.hpp"
-#include "loading/catalog.hpp"
 #include "job/spec.hpp"
-#include "files/url.hpp"
+#include "loading/catalog.hpp"
 
 namespace weir {
 namespace {
@@ -17,7 +17,8 @@ Setting with_marks_escaped(Setting value) {
   for (Setting& item : value.items) item = with_marks_escaped(std::move(item));
   if (value.form == Setting::Form::Word) value.form = Setting::Form::String;
   const bool is_literal = value.form == Setting::Form::String && value.place.line == 0;
-  for (auto at = value.text.find("${"); is_literal && at != std::string::npos; at = value.text.find("${", at + 3))
+  for (auto at = value.text.find("${"); is_literal && at != std::string::npos;
+       at = value.text.find("${", at + 3))
     value.text.insert(at, "$");
   return value;
 }
@@ -28,7 +29,9 @@ Setting without_places(Setting value) {
   return value;
 }
 
-bool has_word(const Setting& value) { return value.form == Setting::Form::Word || std::ranges::any_of(value.items, has_word); }
+bool has_word(const Setting& value) {
+  return value.form == Setting::Form::Word || std::ranges::any_of(value.items, has_word);
+}
 
 /// Gives each word the form of its option. What fits none stays text, for the job's check to refuse.
 void settle_words(Setting& given, std::span<const OptionInfo> options) {
@@ -47,7 +50,8 @@ void settle_step(Setting& step, const core::Catalog& catalog) {
   for (const Role role : {Role::Source, Role::Transform, Role::Destination, Role::Action}) {
     const auto named = std::ranges::find(step.items, name_of(role), &Setting::key);
     if (named == step.items.end()) continue;
-    if (named->form == Setting::Form::Number) throw mistake("a step that is written in C++ has no place in a job file");
+    if (named->form == Setting::Form::Number)
+      throw mistake("a step that is written in C++ has no place in a job file");
     std::rotate(step.items.begin(), named, named + 1);
     settle_words(step, catalog.find(role, step.items.front().text).info->options);
   }
@@ -55,7 +59,8 @@ void settle_step(Setting& step, const core::Catalog& catalog) {
   if (step.find("host")) settle_words(step["host"], core::host_options);
   const Setting* path = step.find("path");
   const std::string scheme = path ? core::scheme_of(path->text) : "";
-  if (step.find("storage") && !scheme.empty()) settle_words(step["storage"], catalog.file_system_for(scheme).info->options);
+  if (step.find("storage") && !scheme.empty())
+    settle_words(step["storage"], catalog.file_system_for(scheme).info->options);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ std::string text_of_code_file(const std::string& path) {
   std::string text(std::min<std::uint64_t>(input.length().value_or(most_bytes), most_bytes) + 1, '\0');
   text.resize(input.read(text).count);
   if (text.size() > most_bytes) throw mistake("it is longer than 16 MiB, which is the limit").in_file(path);
-  if (utf8_prefix(text) != text.size()) throw mistake("it is not UTF-8").in_file(path).with_hint("save it so");
+  if (utf8_prefix(text) != text.size())
+    throw mistake("it is not UTF-8").in_file(path).with_hint("save it so");
   return text;
 }
 
@@ -32,7 +33,9 @@ void read_code_files(Setting& given, const ComponentInfo& component) {
   for (Setting& entry : given.items) {
     const std::string option(option_in_file(component, entry.key));
     if (option.empty() || entry.form == Setting::Form::Null) continue;
-    if (given.find(option)) refuse(entry.key_place, mistake(fmt::format(R"("{}" and "{}" can't both be given)", option, entry.key)));
+    if (given.find(option))
+      refuse(entry.key_place,
+             mistake(fmt::format(R"("{}" and "{}" can't both be given)", option, entry.key)));
     const std::string path = read_option(entry, *component.option(entry.key)).text;
     try {
       entry.text = text_of_code_file(path);

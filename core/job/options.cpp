@@ -6,9 +6,9 @@
 #include <set>
 
 #include "job/json_reader.hpp"
-#include "text/size_text.hpp"
 #include "text/number_text.hpp"
 #include "text/pieces.hpp"
+#include "text/size_text.hpp"
 
 namespace weir::core {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <weir/options.hpp>
 #include "files/url.hpp"
 #include "job/options.hpp"
 #include "job/usage.hpp"
 #include "loading/plugin_info.hpp"
-#include <weir/options.hpp>
 
 namespace weir::core {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <weir/component.hpp>
 
-#include "job/options.hpp"
 #include "job/code_files.hpp"
+#include "job/options.hpp"
 
 namespace weir::core {
 namespace {

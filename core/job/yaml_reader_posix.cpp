@@ -15,7 +15,9 @@ namespace {
 /// What all of a job's aliases together may copy.
 constexpr std::size_t most_aliased_bytes = std::size_t{32} << 20;
 
-std::string_view yaml_text(const yaml_char_t* text) { return text ? reinterpret_cast<const char*>(text) : ""; }
+std::string_view yaml_text(const yaml_char_t* text) {
+  return text ? reinterpret_cast<const char*>(text) : "";
+}
 
 std::size_t bytes_in(const Setting& value) {
   std::size_t bytes = sizeof value + value.text.size() + value.key.size();
@@ -58,11 +60,14 @@ class YamlReader {
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
     if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
     const std::string context = parser_.context ? fmt::format(", {}", parser_.context) : "";
-    const Place place = parser_.error == YAML_READER_ERROR ? place_of_byte(parser_.problem_offset) : place_of(parser_.problem_mark);
+    const Place place = parser_.error == YAML_READER_ERROR ? place_of_byte(parser_.problem_offset)
+                                                           : place_of(parser_.problem_mark);
     refuse(place, mistake(fmt::format("this is not YAML: {}{}", parser_.problem, context)));
   }
 
-  [[noreturn]] void fail(std::string message) { refuse(place_of(event_.start_mark), mistake(std::move(message))); }
+  [[noreturn]] void fail(std::string message) {
+    refuse(place_of(event_.start_mark), mistake(std::move(message)));
+  }
 
   Place place_of_byte(std::size_t offset) const {
     const std::string_view before = text_.substr(0, offset);
@@ -107,10 +112,14 @@ class YamlReader {
   }
 
   void refuse_tag(const yaml_char_t* tag) {
-    if (tag) fail("a job has no use for the tag " + quote(yaml_text(tag)) + "; text that starts with ! goes in quotes");
+    if (tag)
+      fail("a job has no use for the tag " + quote(yaml_text(tag)) +
+           "; text that starts with ! goes in quotes");
   }
 
-  std::string scalar_text() const { return {yaml_text(event_.data.scalar.value).data(), event_.data.scalar.length}; }
+  std::string scalar_text() const {
+    return {yaml_text(event_.data.scalar.value).data(), event_.data.scalar.length};
+  }
 
   Setting read_scalar() {
     if (yaml_text(event_.data.scalar.tag) == YAML_STR_TAG) return scalar_text();
@@ -120,14 +129,17 @@ class YamlReader {
 
   Setting copy_within_limit(const Setting& value) {
     aliased_bytes_ += bytes_in(value);
-    if (aliased_bytes_ > most_aliased_bytes) fail("the job's aliases expand to more than 32 MiB, which is the limit");
+    if (aliased_bytes_ > most_aliased_bytes)
+      fail("the job's aliases expand to more than 32 MiB, which is the limit");
     return value;
   }
 
   Setting read_alias(std::size_t depth) {
     const auto found = anchors_.find(std::string(yaml_text(event_.data.alias.anchor)));
-    if (found == anchors_.end()) fail("no value before this has that anchor; text that starts with * goes in quotes");
-    if (depth + depth_of(found->second) > max_job_depth) fail(fmt::format("values are nested more than {} deep", max_job_depth));
+    if (found == anchors_.end())
+      fail("no value before this has that anchor; text that starts with * goes in quotes");
+    if (depth + depth_of(found->second) > max_job_depth)
+      fail(fmt::format("values are nested more than {} deep", max_job_depth));
     return copy_within_limit(found->second);
   }
 
@@ -136,7 +148,8 @@ class YamlReader {
     std::set<std::string> keys;
     std::vector<Setting> merged;
     while (advance() != YAML_MAPPING_END_EVENT) {
-      if (event_.type != YAML_SCALAR_EVENT) fail("a key must be text; a value that starts with { or [ goes in quotes");
+      if (event_.type != YAML_SCALAR_EVENT)
+        fail("a key must be text; a value that starts with { or [ goes in quotes");
       const std::string key = scalar_text();
       const Place key_place = place_of(event_.start_mark);
       const bool merges = key == "<<" && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
@@ -154,7 +167,8 @@ class YamlReader {
       }
     }
     for (const Setting& other : merged) {
-      if (other.form != Setting::Form::Object) refuse(other.place, mistake("<< takes a map, or a list of them"));
+      if (other.form != Setting::Form::Object)
+        refuse(other.place, mistake("<< takes a map, or a list of them"));
       for (const Setting& entry : other.items) {
         if (keys.insert(entry.key).second) map.items.push_back(entry);
       }

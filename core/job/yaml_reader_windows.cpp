@@ -3,6 +3,8 @@
 
 namespace weir::core {
 
-Setting read_yaml(std::string_view /*text*/) { refuse({}, mistake("weir for Windows reads jobs only as JSON")); }
+Setting read_yaml(std::string_view /*text*/) {
+  refuse({}, mistake("weir for Windows reads jobs only as JSON"));
+}
 
 }  // namespace weir::core

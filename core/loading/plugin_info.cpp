@@ -137,7 +137,8 @@ void add_later_options(ComponentInfo& component) {
     const OptionInfo* code = component.option(name);
     if (!code || code->type != "text" || component.option(name + "_file")) continue;
     const auto after = component.options.begin() + (code - component.options.data()) + 1;
-    component.options.insert(after, {name + "_file", "text", "A file that holds the `" + name + "`, in place of it.", added_by_host});
+    component.options.insert(after, {name + "_file", "text",
+                                     "A file that holds the `" + name + "`, in place of it.", added_by_host});
   }
   const bool has_tables = component.is(WEIR_TABLES) || component.is(WEIR_FILES);
   if (component.role == Role::Source && has_tables && !component.option("tables") &&

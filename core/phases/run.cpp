@@ -72,7 +72,8 @@ void Run::adopt(JobSpec read) {
   if (!context.state.empty()) spec.state.path = context.state;
   if (context.commit_rows > 0) spec.commit.rows = context.commit_rows;
   session.params.emplace(spec.params);
-  session.spilling_steps = std::ranges::count_if(spec.steps, [](const StepSpec& step) { return step.info.is(WEIR_SPILLS); });
+  session.spilling_steps =
+      std::ranges::count_if(spec.steps, [](const StepSpec& step) { return step.info.is(WEIR_SPILLS); });
   session.commits_midway = static_cast<bool>(spec.commit);
   // Rows that a pipe has brought must not wait for more, or the commit would miss them.
   session.hands_on_when_idle = session.commits_midway;
@@ -81,7 +82,8 @@ void Run::adopt(JobSpec read) {
 
 void Run::warn_if_no_destination() {
   const auto leaves_a_trace = [](const StepSpec& step) {
-    return step.info.role == Role::Destination || (step.info.role == Role::Transform && (step.own || step.info.is(WEIR_EFFECTS)));
+    return step.info.role == Role::Destination ||
+           (step.info.role == Role::Transform && (step.own || step.info.is(WEIR_EFFECTS)));
   };
   if (std::ranges::none_of(spec.steps, leaves_a_trace))
     session.log(Level::Warning, "the job has no destination, so its rows are read and then dropped");

@@ -10,7 +10,8 @@ Instance::Instance(StepServices& services, Voice voice_)
   settings.params = services.session.params->get();
   settings.threads = services.session.threads;
   settings.chunk_rows = services.chunk_rows;
-  settings.memory = services.session.context.memory / std::max<std::size_t>(services.session.spilling_steps, 1);
+  settings.memory =
+      services.session.context.memory / std::max<std::size_t>(services.session.spilling_steps, 1);
   // An unknown encoding is a mistake in the job, to be found now.
   if (const auto& encoding = services.files.input.encoding) decoder_for(*encoding);
   const InStep in_step(services.crash_name);

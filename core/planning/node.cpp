@@ -28,7 +28,8 @@ bool Node::is_parallel() const {
 
 bool Node::holds_rows() const {
   if (role() != Role::Transform || is(WEIR_STATELESS)) return false;
-  return instance->extension<weir_transform_gather>() ? partial.has_value() : instance->transform().finish != nullptr;
+  return instance->extension<weir_transform_gather>() ? partial.has_value()
+                                                      : instance->transform().finish != nullptr;
 }
 
 std::size_t Node::most_threads() const {

@@ -91,7 +91,7 @@ struct Node {
   bool is_serial;          // No worker may call it.
 
   bool wants_places = false;                 // Of a transform: see weir_transform_places.
-  std::optional<Schema> partial;  // Of a transform that gathers: see abi/gather.h.
+  std::optional<Schema> partial;             // Of a transform that gathers: see abi/gather.h.
   SourceInput reading;                       // Of a source.
   Terms terms;                               // Of a destination.
   std::optional<Partitioning> partitioning;  // Of a destination with `partition_by`, once it is bound.

@@ -4,8 +4,8 @@
 
 #include <weir/arrow.hpp>
 
-#include "text/size_text.hpp"
 #include "platform/system.hpp"
+#include "text/size_text.hpp"
 
 namespace weir::core {
 namespace {

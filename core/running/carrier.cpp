@@ -24,7 +24,9 @@ void check_partitions(const Node& destination, const Chunk& rows, std::vector<Re
   for (auto& [row, why] : bad) refused.push_back({row, std::move(why)});
 }
 
-const weir_transform_gather& gathering_of(const Instance& transform) { return *transform.extension<weir_transform_gather>(); }
+const weir_transform_gather& gathering_of(const Instance& transform) {
+  return *transform.extension<weir_transform_gather>();
+}
 
 OwnedSplit next_piece(const Node& transform) {
   const Instance& instance = *transform.instance;
@@ -81,7 +83,8 @@ void Carrier::read(Node& source, void* split) {
 void Carrier::read_piece(Node& transform, void* piece) {
   const Instance& instance = *transform.instance;
   TransformCallbacks output(*this, transform, nullptr, transform.input);
-  const weir_status status = output.during([&] { return instance.call(gathering_of(instance).read_piece, piece, output.get()); });
+  const weir_status status =
+      output.during([&] { return instance.call(gathering_of(instance).read_piece, piece, output.get()); });
   check_early_end(status, transform);
   const StepClock::Lap untimed(clock_, nullptr);
   sink().take(ChunkEnd{});
@@ -89,7 +92,8 @@ void Carrier::read_piece(Node& transform, void* piece) {
 
 void Carrier::merge(const Partial& partial) {
   const Instance& instance = *partial.node->instance;
-  attempt(*partial.node, [&] { instance.call(gathering_of(instance).merge, export_chunk(partial.result).get()); });
+  attempt(*partial.node,
+          [&] { instance.call(gathering_of(instance).merge, export_chunk(partial.result).get()); });
 }
 
 void Carrier::send(Node& node, std::size_t output, const Traced& rows) {
@@ -182,7 +186,8 @@ void Carrier::transform(Edge& edge, const Traced& rows) {
   auto chunk = export_chunk(rows.chunk);
   const weir_status status = output.during([&] {
     if (edge.side) return instance.call(instance.transform().side, *edge.side, chunk.get(), output.get());
-    return instance.call(node.partial ? gathering_of(instance).reduce : instance.transform().process, chunk.get(), output.get());
+    return instance.call(node.partial ? gathering_of(instance).reduce : instance.transform().process,
+                         chunk.get(), output.get());
   });
   if (status == WEIR_ENOUGH && node.is(WEIR_LIMITS)) {
     shared_.demand.stop_input(node);

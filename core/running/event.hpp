@@ -72,7 +72,8 @@ struct SplitEnd {
   Node* node;
 };
 
-using Event = std::variant<ChunkEnd, SplitEnd, Tally, Delivery, Encoded, BadRow, Failure, SourceRows, Partial>;
+using Event =
+    std::variant<ChunkEnd, SplitEnd, Tally, Delivery, Encoded, BadRow, Failure, SourceRows, Partial>;
 
 class Sink {
  public:

@@ -2,10 +2,10 @@
 #include "expressions/coercion.hpp"
 #include "expressions/exact_values.hpp"
 #include "expressions/function.hpp"
-#include "keys/key_set.hpp"
 #include "expressions/numbers.hpp"
 #include "expressions/operators.hpp"
 #include "expressions/ordering.hpp"
+#include "keys/key_set.hpp"
 #include "text/number_text.hpp"
 
 namespace weir::expressions {

@@ -66,11 +66,12 @@ class CallNode : public Node {
 
 namespace {
 
-constexpr std::array all_families = {&choice_functions, &text_functions, &pattern_functions,
-                                     &number_functions, &time_functions, &json_functions,
-                                     &list_functions, &cleaning_functions};
+constexpr std::array all_families = {&choice_functions, &text_functions,    &pattern_functions,
+                                     &number_functions, &time_functions,    &json_functions,
+                                     &list_functions,   &cleaning_functions};
 
-constexpr std::array<std::string_view, 8> aggregates = {"sum", "count", "avg", "min", "max", "first", "last", "list"};
+constexpr std::array<std::string_view, 8> aggregates = {"sum", "count", "avg",  "min",
+                                                        "max", "first", "last", "list"};
 
 bool accepts(std::string_view kinds, const Type& type) {
   const Meaning meaning = meaning_of(type);

@@ -49,7 +49,8 @@ std::string lower_case(std::string text) {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Options& params, Sight sight) : in_(text), params_(params), sight_(sight) {}
+  Parser(std::string_view text, const Options& params, Sight sight)
+      : in_(text), params_(params), sight_(sight) {}
 
   Syntax whole() {
     Syntax syntax = expression();
@@ -362,6 +363,8 @@ class Parser {
 
 }  // namespace
 
-Syntax parse(std::string_view text, const Options& params, Sight sight) { return Parser(text, params, sight).whole(); }
+Syntax parse(std::string_view text, const Options& params, Sight sight) {
+  return Parser(text, params, sight).whole();
+}
 
 }  // namespace weir::expressions

@@ -25,9 +25,9 @@ enum class Form : std::uint8_t {
   Not,
   In,  // args[0] in (the others)
   Between,
-  Case,    // Each condition and its value, then the value for `else`.
-  CaseOf,  // A subject, and then as Case, with candidates for conditions.
-  Call,    // `text` names a function.
+  Case,       // Each condition and its value, then the value for `else`.
+  CaseOf,     // A subject, and then as Case, with candidates for conditions.
+  Call,       // `text` names a function.
   Aggregate,  // `text` names one of those, or is "count distinct". count(*) counts `true`.
 };
 

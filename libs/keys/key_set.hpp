@@ -21,8 +21,12 @@ class KeySet {
   }
   /// Adds it if it is new.
   std::uint32_t number_of(std::string_view key);
-  std::string_view at(std::uint32_t number) const { return bytes_.view().substr(ends_[number], ends_[number + 1] - ends_[number]); }
-  std::size_t memory() const { return slots_.size() * sizeof(Slot) + ends_.size() * sizeof(std::size_t) + bytes_.size(); }
+  std::string_view at(std::uint32_t number) const {
+    return bytes_.view().substr(ends_[number], ends_[number + 1] - ends_[number]);
+  }
+  std::size_t memory() const {
+    return slots_.size() * sizeof(Slot) + ends_.size() * sizeof(std::size_t) + bytes_.size();
+  }
   std::optional<std::uint32_t> find(std::string_view key) const;
 
  private:

@@ -12,7 +12,9 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63U;
 
-void append_signed(Buffer& key, std::int64_t number) { append_in_order(key, static_cast<std::uint64_t>(number) ^ sign_bit); }
+void append_signed(Buffer& key, std::int64_t number) {
+  append_in_order(key, static_cast<std::uint64_t>(number) ^ sign_bit);
+}
 
 void append_wide(Buffer& key, Int128 number) {
   append_signed(key, static_cast<std::int64_t>(number >> 64));
@@ -98,7 +100,8 @@ void append_value(Buffer& key, const Column& column, std::size_t row) {
       for (const Column& field : column.children()) append_order_key(key, field, row);
       return;
     default:
-      if (is_exact_text(column.type())) return append_exact(key, meaning_of(column.type()), column.get<Text>(row));
+      if (is_exact_text(column.type()))
+        return append_exact(key, meaning_of(column.type()), column.get<Text>(row));
       return append_ended(key, column.get<Binary>(row));
   }
 }

@@ -42,6 +42,8 @@ void become(const std::filesystem::path& program, std::vector<std::string> argum
   std::exit(static_cast<int>(status));
 }
 
-void set_temporary_folder(const std::filesystem::path& folder) { SetEnvironmentVariableW(L"TMP", folder.c_str()); }
+void set_temporary_folder(const std::filesystem::path& folder) {
+  SetEnvironmentVariableW(L"TMP", folder.c_str());
+}
 
 }  // namespace weir::native

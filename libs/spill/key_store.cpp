@@ -55,12 +55,15 @@ void KeyStore::StoredRun::add(const Record& record) {
   if (run.add(record)) first_hashes.push_back(hash_in(record));
 }
 
-KeyStore::StoredRun KeyStore::new_run() const { return {Run(std::make_shared<Shelf>(services_), stored_page_bytes)}; }
+KeyStore::StoredRun KeyStore::new_run() const {
+  return {Run(std::make_shared<Shelf>(services_), stored_page_bytes)};
+}
 
 void KeyStore::move_to_disk() {
   std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
   order.reserve(newest_.size());
-  for (std::uint32_t number = 0; number < newest_.size(); ++number) order.emplace_back(stored_hash(newest_.at(number)), number);
+  for (std::uint32_t number = 0; number < newest_.size(); ++number)
+    order.emplace_back(stored_hash(newest_.at(number)), number);
   std::ranges::sort(order);
 
   StoredRun stored = new_run();
@@ -85,7 +88,8 @@ void KeyStore::move_to_disk() {
   merge_last_runs();
 }
 
-/// Once the last four are of like size. So a key is written, and sought in a run, a logarithmic number of times.
+/// Once the last four are of like size. So a key is written, and sought in a run, a logarithmic number of
+/// times.
 void KeyStore::merge_last_runs() {
   constexpr std::size_t merged_at_once = 4;
   while (runs_.size() >= merged_at_once) {
@@ -112,7 +116,8 @@ std::optional<std::string_view> KeyStore::find_on_disk(std::string_view key) {
   return std::nullopt;
 }
 
-std::optional<std::string_view> KeyStore::find_in(StoredRun& stored, std::uint64_t hash, std::string_view key) {
+std::optional<std::string_view> KeyStore::find_in(StoredRun& stored, std::uint64_t hash,
+                                                  std::string_view key) {
   const std::vector<std::uint64_t>& firsts = stored.first_hashes;
   // Keys with one hash may start at the end of the page before.
   auto page = static_cast<std::size_t>(std::ranges::lower_bound(firsts, hash) - firsts.begin());

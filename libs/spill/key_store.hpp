@@ -1,7 +1,7 @@
 // Keys with their values, any number of them, in a given amount of memory.
 //
-// The newest are in a hash table. When that is full, it becomes a run on disk, in the order of its hashes, and
-// runs of like size are merged. A Bloom filter spares most keys that are not there a look at the disk.
+// The newest are in a hash table. When that is full, it becomes a run on disk, in the order of its hashes,
+// and runs of like size are merged. A Bloom filter spares most keys that are not there a look at the disk.
 #pragma once
 
 #include "keys/key_set.hpp"

@@ -52,10 +52,12 @@ void take_value_bytes(std::string_view& bytes, Builder& out) {
     case Kind::TimestampTz:
       return out.append<Int>(take_number<std::int64_t>(bytes));
     case Kind::List:
-      for (auto left = take_number<std::uint32_t>(bytes); left > 0; --left) take_value_bytes(bytes, out.elements());
+      for (auto left = take_number<std::uint32_t>(bytes); left > 0; --left)
+        take_value_bytes(bytes, out.elements());
       return out.end_list();
     case Kind::Struct:
-      for (std::size_t field = 0; field < out.type().fields().size(); ++field) take_value_bytes(bytes, out.child(field));
+      for (std::size_t field = 0; field < out.type().fields().size(); ++field)
+        take_value_bytes(bytes, out.child(field));
       return out.end_struct();
     default: {
       const auto size = take_number<std::uint32_t>(bytes);

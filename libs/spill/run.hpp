@@ -27,7 +27,8 @@ class Shelf {
 class Run {
  public:
   /// With no shelf, it stays in memory.
-  Run(std::shared_ptr<Shelf> shelf, std::size_t page_bytes) : shelf_(std::move(shelf)), page_bytes_(page_bytes) {}
+  Run(std::shared_ptr<Shelf> shelf, std::size_t page_bytes)
+      : shelf_(std::move(shelf)), page_bytes_(page_bytes) {}
 
   /// Gives whether the record starts a page. Keys must not fall.
   bool add(const Record& record);

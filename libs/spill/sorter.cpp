@@ -33,18 +33,24 @@ Run sorted_run(const Buffer& batch, std::size_t count, Run run) {
 Sorter::Sorter(Services services, std::uint64_t memory)
     : services_(services),
       most_sorting_(std::min<std::size_t>(services.threads(), 8)),
-      // The batches take a quarter at most. A larger one than this would only miss the processor's cache more.
-      batch_bytes_(std::clamp<std::uint64_t>(memory / 4 / (most_sorting_ + 1), 4 * kibibyte, 8 * kibibyte * kibibyte)),
+      // The batches take a quarter at most. A larger one than this would only miss the processor's cache
+      // more.
+      batch_bytes_(
+          std::clamp<std::uint64_t>(memory / 4 / (most_sorting_ + 1), 4 * kibibyte, 8 * kibibyte * kibibyte)),
       page_bytes_(std::clamp<std::uint64_t>(memory / kibibyte, kibibyte, 64 * kibibyte)),
       working_bytes_(std::max<std::uint64_t>(memory / 4, batch_bytes_)),
-      room_(memory - std::min(memory, std::max<std::uint64_t>(memory / 8, 2 * batch_bytes_ * (most_sorting_ + 1)))),
+      room_(memory -
+            std::min(memory, std::max<std::uint64_t>(memory / 8, 2 * batch_bytes_ * (most_sorting_ + 1)))),
       shelf_(std::make_shared<Shelf>(services)) {}
 
 void Sorter::add(std::string_view records) {
   while (!records.empty()) {
     std::size_t size = 0;
-    const auto is_full = [&] { return batch_.size() + size + batch_records_ * sizeof(Ranked) >= batch_bytes_; };
-    for (; size < records.size() && !is_full(); ++batch_records_) size += Record::at(records.data() + size).bytes().size();
+    const auto is_full = [&] {
+      return batch_.size() + size + batch_records_ * sizeof(Ranked) >= batch_bytes_;
+    };
+    for (; size < records.size() && !is_full(); ++batch_records_)
+      size += Record::at(records.data() + size).bytes().size();
     const bool is_complete = is_full();
     batch_.append(records.substr(0, size));
     records.remove_prefix(size);
@@ -59,8 +65,11 @@ void Sorter::sort_batch() {
   Run run(fits ? nullptr : shelf_, page_bytes_);
   if (sorting_.size() == most_sorting_) await_oldest();
   const auto launch = most_sorting_ > 1 ? std::launch::async : std::launch::deferred;
-  const auto sort = [](Buffer batch, std::size_t count, Run empty) { return sorted_run(Buffer(std::move(batch)), count, std::move(empty)); };
-  sorting_.push_back(std::async(launch, sort, std::exchange(batch_, {}), std::exchange(batch_records_, 0), std::move(run)));
+  const auto sort = [](Buffer batch, std::size_t count, Run empty) {
+    return sorted_run(Buffer(std::move(batch)), count, std::move(empty));
+  };
+  sorting_.push_back(
+      std::async(launch, sort, std::exchange(batch_, {}), std::exchange(batch_records_, 0), std::move(run)));
   if (!has_ended_input_) batch_.room(batch_bytes_);
 }
 

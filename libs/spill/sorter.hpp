@@ -1,7 +1,7 @@
 // Sorts any number of records by their keys' bytes, in a given amount of memory. Equal keys keep their order.
 //
-// Records are gathered into batches. Each is sorted into a run, on another thread where there is one. Runs stay
-// in memory while they fit, and the later ones go to disk. In the end they are merged.
+// Records are gathered into batches. Each is sorted into a run, on another thread where there is one. Runs
+// stay in memory while they fit, and the later ones go to disk. In the end they are merged.
 #pragma once
 
 #include <deque>
@@ -18,8 +18,8 @@ class Sorter {
   /// Any number of whole records.
   void add(std::string_view records);
 
-  /// The first call ends the input. Nothing after the last record, and then all is freed. A record lasts until
-  /// the next call.
+  /// The first call ends the input. Nothing after the last record, and then all is freed. A record lasts
+  /// until the next call.
   std::optional<Record> next();
 
  private:

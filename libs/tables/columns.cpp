@@ -79,4 +79,15 @@ std::string fold_case(std::string_view name) {
   return folded;
 }
 
+void check_names_differ(const Schema& schema, std::string_view product) {
+  std::unordered_map<std::string, const std::string*> seen;
+  for (const auto& field : schema) {
+    const auto [first, is_new] = seen.emplace(fold_case(field.name), &field.name);
+    if (is_new) continue;
+    throw mistake(fmt::format("{} can't tell the columns {} and {} apart, since it ignores letter case",
+                              product, quote(*first->second), quote(field.name)))
+        .with_hint("a \"rename\" step above this one gives one of them another name");
+  }
+}
+
 }  // namespace weir::tables

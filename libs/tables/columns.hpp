@@ -20,6 +20,9 @@ std::vector<std::optional<std::size_t>> match_columns(const TableOptions& option
 /// Throws a failure if a table can't be this wide in `product`, which allows `most`.
 void check_width(std::size_t columns, std::string_view product, std::size_t most);
 
+/// Throws a mistake for two names that are one to `product`, which ignores letter case.
+void check_names_differ(const Schema& schema, std::string_view product);
+
 /// `name` with its ASCII letters in lower case.
 std::string fold_case(std::string_view name);
 

@@ -10,6 +10,13 @@ bool Database::insert_unless_there(const std::string& insert, const TextList& te
   return run(insert + " ON CONFLICT DO NOTHING RETURNING 1", texts);
 }
 
+void Database::set_savepoint() { run("SAVEPOINT weir_records", {}); }
+
+void Database::end_savepoint(bool takes_back) {
+  if (takes_back) run("ROLLBACK TO SAVEPOINT weir_records", {});
+  run("RELEASE SAVEPOINT weir_records", {});
+}
+
 void Database::add_column(const Table& table, const std::string& name, const std::string& declaration) {
   run(fmt::format("ALTER TABLE {} {} {}", table.sql, dialect_.add_column, column_sql(name, declaration)), {});
 }

@@ -92,6 +92,10 @@ class Database {
   virtual void each_row(const std::string& sql, const TextList& texts,
                         const std::function<void(Row)>& visit) = 0;
 
+  /// What writers do from here until end_savepoint() can be taken back. There is at most one savepoint.
+  virtual void set_savepoint();
+  virtual void end_savepoint(bool takes_back);
+
   /// The table or view that the option `table` means by `name`, or null.
   virtual std::unique_ptr<Table> find_table(const std::string& name) = 0;
   /// How a new table declares a column of this type.

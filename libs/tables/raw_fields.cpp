@@ -11,26 +11,10 @@
 namespace weir::tables {
 namespace {
 
-template <class T>
-bool append_if(Builder& out, const std::optional<typename T::Value>& value) {
-  if (value) out.append<T>(*value);
-  return value.has_value();
-}
-
 std::optional<double> parse_double(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() ? std::optional(value) : std::nullopt;
-}
-
-std::optional<std::string_view> take_raw_field(std::string_view& rows) {
-  std::int32_t length = 0;
-  std::memcpy(&length, rows.data(), sizeof length);
-  rows.remove_prefix(sizeof length);
-  if (length < 0) return std::nullopt;
-  const std::string_view text = rows.substr(0, length);
-  rows.remove_prefix(length);
-  return text;
 }
 
 class FieldForm final : public RowForm {
@@ -90,6 +74,16 @@ bool append_plain_field(Builder& out, std::string_view text) {
 void append_raw_field(Buffer& rows, std::optional<std::string_view> text) {
   rows.push(text ? static_cast<std::int32_t>(text->size()) : -1);
   if (text) rows.append(*text);
+}
+
+std::optional<std::string_view> take_raw_field(std::string_view& rows) {
+  std::int32_t length = 0;
+  std::memcpy(&length, rows.data(), sizeof length);
+  rows.remove_prefix(sizeof length);
+  if (length < 0) return std::nullopt;
+  const std::string_view text = rows.substr(0, length);
+  rows.remove_prefix(length);
+  return text;
 }
 
 Decoded decode_fields(const RawRows& rows, const Schema& schema, const Needs& needs, FieldReader reader) {

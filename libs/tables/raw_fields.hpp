@@ -10,6 +10,24 @@ namespace weir::tables {
 
 void append_raw_field(Buffer& rows, std::optional<std::string_view> text);
 
+/// Appends one field, which consists of the fields that `append_parts()` appends.
+template <class Append>
+void append_raw_parts(Buffer& rows, Append append_parts) {
+  rows.push(std::int32_t{0});
+  const std::size_t start = rows.size();
+  append_parts();
+  const std::int32_t length = to_offset(rows.size() - start);
+  std::memcpy(rows.data() + start - sizeof length, &length, sizeof length);
+}
+/// Takes the first field off `rows`.
+std::optional<std::string_view> take_raw_field(std::string_view& rows);
+
+template <class T>
+bool append_if(Builder& out, const std::optional<typename T::Value>& value) {
+  if (value) out.append<T>(*value);
+  return value.has_value();
+}
+
 /// How a server spells its values.
 struct FieldReader {
   /// Appends a value. Gives false if it doesn't fit, and may then leave a row half made.

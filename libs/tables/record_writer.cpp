@@ -40,10 +40,9 @@ void RecordWriter::send(const Column& records) {
 RecordWriter::Outcome RecordWriter::end_attempt() {
   refusal_.reset();
   std::vector<Counts> counts(counts_.size());
-  database_.run("SAVEPOINT weir_records", {});
+  database_.set_savepoint();
   const Result result = write_records(counts);
-  if (result != Result::Done) database_.run("ROLLBACK TO SAVEPOINT weir_records", {});
-  database_.run("RELEASE SAVEPOINT weir_records", {});
+  database_.end_savepoint(/*takes_back=*/result != Result::Done);
 
   if (result == Result::Refused) return {.refusal = refusal_->fault.why, .suspect = refusal_->record};
   if (result == Result::Mixed) return {.refusal = bug("the records must be written apart")};

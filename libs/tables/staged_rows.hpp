@@ -17,6 +17,8 @@ class StagedRows {
 
   /// Applies all the rows together. Where two have one key, it does nothing and gives nothing.
   std::optional<Changes> apply_together() const;
+  /// The same, where it is known that no two have.
+  Changes apply_distinct() const { return apply(""); }
 
   /// Where `order` numbers the rows: applies these in as few parts as their keys allow, or singly where
   /// `may_see_each_other`. If a statement fails, the caller must take back those before it.

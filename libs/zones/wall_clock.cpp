@@ -36,9 +36,11 @@ WallClock::WallClock(const std::string& zone) {
 
 std::optional<std::int64_t> WallClock::shown_at(std::int64_t instant) const {
   if (!zone_) return instant;
-  const auto time = std::chrono::floor<cctz::seconds>(cctz::time_point<std::chrono::microseconds>(std::chrono::microseconds(instant)));
+  const auto time = std::chrono::floor<cctz::seconds>(
+      cctz::time_point<std::chrono::microseconds>(std::chrono::microseconds(instant)));
   std::int64_t shown = 0;
-  const bool overflows = __builtin_add_overflow(instant, zone_->lookup(time).offset * micros_per_second, &shown);
+  const bool overflows =
+      __builtin_add_overflow(instant, zone_->lookup(time).offset * micros_per_second, &shown);
   return overflows ? std::nullopt : std::optional(shown);
 }
 

@@ -9,19 +9,13 @@
 namespace weir::my {
 namespace {
 
-template <class T>
-bool append_parsed(Builder& out, std::optional<typename T::Value> value) {
-  if (value) out.append<T>(*value);
-  return value.has_value();
-}
-
 bool append_decoded(Builder& out, std::string_view text) {
   switch (out.type().kind()) {
     case Kind::Date:
-      return append_parsed<Date>(out, parse_date(text));
+      return tables::append_if<Date>(out, parse_date(text));
     case Kind::Timestamp:
     case Kind::TimestampTz:
-      return append_parsed<Timestamp>(out, parse_timestamp(text));
+      return tables::append_if<Timestamp>(out, parse_timestamp(text));
     case Kind::Text:
       // The server lets half of a surrogate pair pass for a character.
       return utf8_prefix(text) == text.size() && tables::append_plain_field(out, text);

@@ -3,8 +3,8 @@
 // year 2025, and takes "A" or "1" for the member "a" of an enum.
 #pragma once
 
-#include "zones/wall_clock.hpp"
 #include "mysql/column_type.hpp"
+#include "zones/wall_clock.hpp"
 
 namespace weir::my {
 

@@ -1,9 +1,9 @@
 // Making a column fit a table's, or finding the values that don't.
 #pragma once
 
-#include "zones/wall_clock.hpp"
 #include "convert/convert.hpp"
 #include "postgres/money.hpp"
+#include "zones/wall_clock.hpp"
 
 namespace weir::pg {
 

@@ -10,8 +10,7 @@ struct Statement {
   Parameters parameters;
 };
 
-/// Throws a mistake for a name that `params` lacks. Inside square brackets, where `a[1:n]` is a slice, a
-/// colon that follows a value starts no parameter.
+/// Throws a mistake for a name that `params` lacks.
 std::vector<Statement> parse_statements(std::string_view sql, const Options& params);
 
 /// Marks the error of a user's SQL as a mistake in `option`, where it is one.

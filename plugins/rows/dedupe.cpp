@@ -12,7 +12,8 @@ Description Dedupe::describe() {
                      "Keeps the first or the last row of each key.\n"
                      "Nulls equal each other, and the rows that are kept stay in their order.")
       .optional<TextList>("key", "The columns that make up the key; by default, all of them.")
-      .option<std::string>("keep", "Which row of a key to keep. The last ones come only once the input has ended.", "first")
+      .option<std::string>(
+          "keep", "Which row of a key to keep. The last ones come only once the input has ended.", "first")
       .choices({"first", "last"})
       .spills()
       .example(R"({"key": ["order_id"]})")
@@ -25,10 +26,14 @@ void Dedupe::check(const Options& options, Services /*services*/) {
   }
 }
 
-Dedupe::Dedupe(const Options& options, Setup& setup) 
-    : schema_(setup.input_schema()), keeps_last_(options.get<std::string>("keep") == "last"),
-      wanted_(needs_of(schema_, Use::Used)), seen_(setup.services(), setup.services().memory()), layout_(schema_),
-      by_key_(setup.services(), setup.services().memory() / 2), by_number_(setup.services(), setup.services().memory() / 2) {
+Dedupe::Dedupe(const Options& options, Setup& setup)
+    : schema_(setup.input_schema()),
+      keeps_last_(options.get<std::string>("keep") == "last"),
+      wanted_(needs_of(schema_, Use::Used)),
+      seen_(setup.services(), setup.services().memory()),
+      layout_(schema_),
+      by_key_(setup.services(), setup.services().memory() / 2),
+      by_number_(setup.services(), setup.services().memory() / 2) {
   const Schema& schema = setup.input_schema();
   const TextList key = options.find<TextList>("key").value_or(names_of(schema));
   key_columns_ = for_option("key", [&] { return FieldFinder(schema).indices(key); });
@@ -68,7 +73,8 @@ std::optional<Schema> Dedupe::partial_schema() const {
 void Dedupe::reduce(const Chunk& chunk, TransformOutput& out) {
   Buffer records;
   for (std::size_t row = 0; row < chunk.rows; ++row)
-    spill::append_record(records, [&] { append_key_of(records, chunk, row); }, [&] { layout_.append(records, chunk, row); });
+    spill::append_record(
+        records, [&] { append_key_of(records, chunk, row); }, [&] { layout_.append(records, chunk, row); });
   out.emit(records_chunk(std::move(records)), {});
 }
 
@@ -78,7 +84,8 @@ void Dedupe::merge(const Chunk& partial) {
   for (std::string_view rest = partial[0].all_bytes(); !rest.empty(); ++rows_) {
     const spill::Record row = spill::Record::at(rest.data());
     const auto write_value = [&] {
-      spill::append_record(numbered, [&] { append_in_order(numbered, rows_); }, [&] { numbered.append(row.value); });
+      spill::append_record(
+          numbered, [&] { append_in_order(numbered, rows_); }, [&] { numbered.append(row.value); });
     };
     spill::append_record(numbered, [&] { numbered.append(row.key); }, write_value);
     rest.remove_prefix(row.bytes().size());

@@ -8,8 +8,8 @@
 
 namespace weir::rows {
 
-/// First rows are handed on as they come. Last rows are found by sorting all by their keys, and are then sorted
-/// back into the input's order.
+/// First rows are handed on as they come. Last rows are found by sorting all by their keys, and are then
+/// sorted back into the input's order.
 class Dedupe : public GatheringTransform {
  public:
   static Description describe();
@@ -17,7 +17,9 @@ class Dedupe : public GatheringTransform {
   Dedupe(const Options& options, Setup& setup);
 
   void needs(std::span<const Needs> outputs, Needs& input) override;
-  std::optional<std::size_t> origin_of(Outlet /*outlet*/, std::size_t column) const override { return column; }
+  std::optional<std::size_t> origin_of(Outlet /*outlet*/, std::size_t column) const override {
+    return column;
+  }
   Flow process(const Chunk& chunk, TransformOutput& out) override;
 
   std::optional<Schema> partial_schema() const override;

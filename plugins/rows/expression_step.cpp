@@ -26,7 +26,8 @@ Flow ExpressionStep::process(const Chunk& chunk, TransformOutput& out) {
   return Flow::GoOn;
 }
 
-void deliver_in_parts(std::uint32_t first, const Chunk& part, TransformOutput& out, const std::function<Verdicts(const Chunk&)>& judge) {
+void deliver_in_parts(std::uint32_t first, const Chunk& part, TransformOutput& out,
+                      const std::function<Verdicts(const Chunk&)>& judge) {
   try {
     deliver(out, judge(part), first);
   } catch (const expressions::TooLarge&) {

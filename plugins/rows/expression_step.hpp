@@ -21,9 +21,10 @@ decltype(auto) for_entry(const std::string& option, const std::string& name, Bod
   return for_option(option + "." + name, body);
 }
 
-/// Delivers what `judge` makes of the rows from `first` on: of all of them, or of halves where their results would
-/// take too much memory at once.
-void deliver_in_parts(std::uint32_t first, const Chunk& part, TransformOutput& out, const std::function<Verdicts(const Chunk&)>& judge);
+/// Delivers what `judge` makes of the rows from `first` on: of all of them, or of halves where their results
+/// would take too much memory at once.
+void deliver_in_parts(std::uint32_t first, const Chunk& part, TransformOutput& out,
+                      const std::function<Verdicts(const Chunk&)>& judge);
 
 class ExpressionStep : public Transform {
  public:
@@ -31,7 +32,6 @@ class ExpressionStep : public Transform {
 
  private:
   virtual Verdicts judge(const Chunk& chunk) = 0;
-
 };
 
 }  // namespace weir::rows

@@ -50,11 +50,10 @@ bool encode(const Chunk& keys, std::size_t row, Buffer& key) {
 }  // namespace
 
 Description Lookup::describe() {
-  return Description(
-             "lookup",
-             "Adds the columns of a table's matching row, or nulls where none matches.\n"
-             "The table is the side input \"table\". A key that repeats in it is an "
-             "error, and a key with a null in it matches nothing.")
+  return Description("lookup",
+                     "Adds the columns of a table's matching row, or nulls where none matches.\n"
+                     "The table is the side input \"table\". A key that repeats in it is an "
+                     "error, and a key with a null in it matches nothing.")
       .option<TextList>("on", "The columns that make up the key.")
       .optional<TextList>("table_on", "The table's names for those columns, where they differ.")
       .optional<std::string>("prefix", "What to put before the name of each added column.")
@@ -71,8 +70,11 @@ void Lookup::check(const Options& options, Services /*services*/) {
   }
 }
 
-Lookup::Lookup(const Options& options, Setup& setup) : input_width_(setup.input_schema().size()), table_schema_(table_schema(setup)), layout_(table_schema_),
- table_(setup.services(), setup.services().memory()) {
+Lookup::Lookup(const Options& options, Setup& setup)
+    : input_width_(setup.input_schema().size()),
+      table_schema_(table_schema(setup)),
+      layout_(table_schema_),
+      table_(setup.services(), setup.services().memory()) {
   const Schema& table = table_schema_;
   for_option("on", [&] { bind_key(options, setup.input_schema(), table); });
   setup.set_schema(bind_added(options.find<std::string>("prefix").value_or(""), setup.input_schema(), table));

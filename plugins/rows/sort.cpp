@@ -1,7 +1,7 @@
 #include "rows/sort.hpp"
 
-#include "text/pieces.hpp"
 #include "chunks/needed.hpp"
+#include "text/pieces.hpp"
 
 namespace weir::rows {
 namespace {
@@ -46,7 +46,8 @@ Sort::Key Sort::key_in(std::string_view text, const Schema& schema) {
   if (!direction.has_nulls_first) take_last_words(text, "nulls", "last");
   direction.is_descending = take_last_word(text, "desc");
   if (!direction.is_descending) take_last_word(text, "asc");
-  const bool is_quoted = text.size() > 1 && text.starts_with('"') && text.ends_with('"') && !find_field(schema, text);
+  const bool is_quoted =
+      text.size() > 1 && text.starts_with('"') && text.ends_with('"') && !find_field(schema, text);
   return {field_index(schema, is_quoted ? text.substr(1, text.size() - 2) : text), direction};
 }
 

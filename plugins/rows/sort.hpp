@@ -15,7 +15,9 @@ class Sort : public GatheringTransform {
   Sort(const Options& options, Setup& setup);
 
   void needs(std::span<const Needs> outputs, Needs& input) override;
-  std::optional<std::size_t> origin_of(Outlet /*outlet*/, std::size_t column) const override { return column; }
+  std::optional<std::size_t> origin_of(Outlet /*outlet*/, std::size_t column) const override {
+    return column;
+  }
 
   std::optional<Schema> partial_schema() const override { return records_schema(); }
   void reduce(const Chunk& chunk, TransformOutput& out) override;

@@ -20,7 +20,9 @@ Description Unpivot::describe() {
 
 Unpivot::Unpivot(const Options& options, Setup& setup)
     : input_(setup.input_schema()), chunk_rows_(setup.services().chunk_rows()) {
-  kept_ = for_option("keep", [&] { return FieldFinder(input_).indices(options.find<TextList>("keep").value_or(TextList())); });
+  kept_ = for_option("keep", [&] {
+    return FieldFinder(input_).indices(options.find<TextList>("keep").value_or(TextList()));
+  });
   for (std::size_t column = 0; column < input_.size(); ++column) {
     if (std::ranges::find(kept_, column) == kept_.end()) turned_.push_back(column);
   }
@@ -32,7 +34,9 @@ Unpivot::Unpivot(const Options& options, Setup& setup)
   for (const auto& [option, type] : {std::pair("name", Type(Kind::Text)), std::pair("value", value_type_)}) {
     const auto name = options.get<std::string>(option);
     if (std::ranges::find(schema, name, &Field::name) != schema.end())
-      throw mistake("there would be two columns " + quote(name)).in_option(option).with_hint("set \"" + std::string(option) + "\" to another");
+      throw mistake("there would be two columns " + quote(name))
+          .in_option(option)
+          .with_hint("set \"" + std::string(option) + "\" to another");
     schema.push_back({name, type});
   }
   setup.set_schema(std::move(schema));

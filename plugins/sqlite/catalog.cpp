@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-
 #include "tables/columns.hpp"
 #include "tables/names.hpp"
 
@@ -85,17 +83,6 @@ TableNames::TableNames(Connection& connection) {
   while (found.step()) {
     with_views.push_back(found.text(0));
     if (found.integer(1) == 0) tables.push_back(found.text(0));
-  }
-}
-
-void check_column_names(const Schema& schema) {
-  std::unordered_map<std::string, const std::string*> seen;
-  for (const auto& field : schema) {
-    const auto [first, is_new] = seen.emplace(tables::fold_case(field.name), &field.name);
-    if (is_new) continue;
-    throw mistake(fmt::format("SQLite can't tell the columns {} and {} apart, since it ignores letter case",
-                              quote(*first->second), quote(field.name)))
-        .with_hint("a \"rename\" step above this one gives one of them another name");
   }
 }
 

@@ -48,7 +48,4 @@ struct TableNames {
   TextList with_views;
 };
 
-/// Throws a mistake unless SQLite can give each of these columns a name of its own.
-void check_column_names(const Schema& schema);
-
 }  // namespace weir::sqlite

@@ -8,6 +8,7 @@
 #include "sqlite/deleting.hpp"
 #include "sqlite/foreign_keys.hpp"
 #include "sqlite/table.hpp"
+#include "tables/database_file.hpp"
 
 namespace weir::sqlite {
 namespace {
@@ -21,11 +22,10 @@ std::list<SqliteDatabase>& written_databases(Services services) {
 /// SQLite's limit, unless it was built with another.
 constexpr std::size_t usual_max_columns = 2000;
 
-/// The file's journal goes there. Of a folder that is yet to be made, the nearest above it counts.
+/// The file's journal goes there.
 void check_folder_writable(const Location& location) {
   std::error_code error;
-  std::filesystem::path folder = location.file.parent_path();
-  while (!std::filesystem::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  const std::filesystem::path folder = tables::nearest_folder(location.file);
   sqlite3_vfs* system = sqlite3_vfs_find(nullptr);
   int is_writable = 0;
   system->xAccess(system, utf8_of(folder).c_str(), SQLITE_ACCESS_READWRITE, &is_writable);
@@ -96,11 +96,7 @@ void SqliteDatabase::start_transaction(const char* statement) {
   dialect_.max_columns = static_cast<std::size_t>(connection().limit(SQLITE_LIMIT_COLUMN));
 }
 
-bool SqliteDatabase::is_missing() const {
-  std::error_code error;
-  return !location_.lent &&
-         std::filesystem::status(location_.file, error).type() == std::filesystem::file_type::not_found;
-}
+bool SqliteDatabase::is_missing() const { return !location_.lent && tables::is_missing(location_.file); }
 
 bool SqliteDatabase::begin_looking() {
   if (is_missing()) return false;

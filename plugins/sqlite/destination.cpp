@@ -1,6 +1,5 @@
 #include "sqlite/destination.hpp"
 
-#include "sqlite/catalog.hpp"
 #include "tables/columns.hpp"
 #include "tables/keeper.hpp"
 
@@ -39,7 +38,7 @@ std::unique_ptr<StateKeeper> SqliteDestination::state_keeper(const Options& opti
 SqliteDestination::SqliteDestination(const Options& options, DestinationSetup& setup)
     : TableDestination(options, setup, setup.input_schema()),
       database_(SqliteDatabase::of(Location::read(options, setup.services()), setup.services())) {
-  check_column_names(setup.input_schema());
+  tables::check_names_differ(setup.input_schema(), "SQLite");
   const auto read = tables::TableOptions::read(options);
   // Each of many tables takes a page at least, so small pages suit them too.
   const bool is_one_of_many = !setup.facts.name.empty();

@@ -1,32 +1,11 @@
 #include "sqlite/location.hpp"
 
-#include "native/real_path.hpp"
+#include "tables/database_file.hpp"
 
 namespace weir::sqlite {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Being absolute, the result is never taken for a URI or for ":memory:".
-fs::path resolved(std::string_view utf8) {
-  std::error_code left_to_sqlite;
-  return native::real_path(std::u8string(utf8.begin(), utf8.end()), left_to_sqlite);
-}
-
-void check_path(const std::string& path) {
-  if (const std::size_t end = path.find_first_of(":/");
-      end != std::string::npos && end > 0 && path.substr(end, 3) == "://") {
-    throw mistake("a SQLite database must be a local file, and " + quote(path.substr(0, path.find('?'))) +
-                  " is a URL")
-        .with_hint("copy the file with another program first, or afterwards");
-  }
-  if (path.empty() || path == "-" || path.find('\0') != std::string::npos) {
-    throw mistake("a SQLite database needs a file, and " + quote(path) + " names none");
-  }
-  if (path.ends_with(".gz") || path.ends_with(".zst") || path.ends_with(".bz2") || path.ends_with(".xz")) {
-    throw mistake("a SQLite database can't be read or written compressed");
-  }
-}
 
 sqlite3* borrowed(const std::string& name, Services services) {
   auto* handle = services.borrow<sqlite3>("sqlite3/1", name);
@@ -59,25 +38,22 @@ Location Location::read(const Options& options, Services services) {
                                       : "the option \"path\" is missing");
   }
   Location location;
-  location.busy_timeout = std::chrono::duration<double>(options.get<double>("busy_timeout"));
-  if (location.busy_timeout.count() < 0) throw mistake("a wait can't be negative").in_option("busy_timeout");
+  location.busy_timeout = tables::read_busy_timeout(options);
   if (options.has("path")) {
     location.name = options.get<std::string>("path");
-    for_option("path", [&] { check_path(location.name); });
-    location.file = resolved(location.name);
+    location.file = tables::read_database_file(options, "SQLite");
   } else {
     location.name = options.get<std::string>("connection");
     location.lent = for_option("connection", [&] { return borrowed(location.name, services); });
     const char* file = sqlite3_db_filename(location.lent, "main");
-    if (file && *file) location.file = resolved(file);
+    if (file && *file) location.file = tables::resolved(file);
   }
   return location;
 }
 
 bool Location::is_same_as(const Location& other) const {
   if (lent && lent == other.lent) return true;
-  std::error_code missing;
-  return !file.empty() && (file == other.file || fs::equivalent(file, other.file, missing));
+  return !file.empty() && tables::is_same_file(file, other.file);
 }
 
 std::string Location::lasting_name() const { return file.empty() ? name : utf8_of(file); }

@@ -93,7 +93,7 @@ void Workspace::create(Table& table) {
   if (TableInfo::find(connection_, table.name)) {
     throw mistake("there is already a table " + quote(table.name)).in_option("with");
   }
-  check_column_names(table.schema);
+  tables::check_names_differ(table.schema, "SQLite");
   tables::check_width(table.schema.size(), "SQLite", connection_.limit(SQLITE_LIMIT_COLUMN));
   TextList columns;
   std::vector<ColumnRule> rules;

@@ -1,16 +1,13 @@
 #include "sqlite/written_file.hpp"
 
+#include "tables/database_file.hpp"
+
 namespace weir::sqlite {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr int max_attempts = 20;
-
-bool is_missing(const fs::path& path) {
-  std::error_code error;
-  return path.has_relative_path() && fs::symlink_status(path, error).type() == fs::file_type::not_found;
-}
 
 void remove_if_empty(const fs::path& path) {
   std::error_code error;
@@ -50,14 +47,10 @@ void WrittenFile::use(const std::function<void(Connection&)>& work) {
 }
 
 void WrittenFile::connect() {
-  std::vector<fs::path> missing;
-  for (fs::path path = location_.file; !location_.lent && is_missing(path); path = path.parent_path()) {
-    missing.push_back(path);
+  if (!location_.lent) {
+    const std::vector<fs::path> missing = tables::make_folders_of(location_.file, location_.name);
+    if (missing.size() > made_.size()) made_ = missing;
   }
-  if (missing.size() > made_.size()) made_ = missing;
-  std::error_code error;
-  if (!missing.empty()) fs::create_directories(location_.file.parent_path(), error);
-  if (error) throw failure("its folder can't be made: " + error.message()).in_file(location_.name);
   connection_.emplace(location_, Access::Write, services_);
 }
 

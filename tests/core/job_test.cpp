@@ -3,8 +3,8 @@
 #include <weir/host.hpp>
 
 #include "job/json_reader.hpp"
-#include "text/size_text.hpp"
 #include "job/spec.hpp"
+#include "text/size_text.hpp"
 
 namespace weir::core {
 namespace {

@@ -4,8 +4,8 @@
 #include <weir/type.hpp>
 
 #include "job/json_reader.hpp"
-#include "text/size_text.hpp"
 #include "messages/wording.hpp"
+#include "text/size_text.hpp"
 
 namespace {
 
@@ -14,11 +14,11 @@ void require(bool holds) {
 }
 
 void check_size(const std::string& text) {
-  const auto bytes = weir::core::parse_size(text);
+  const auto bytes = weir::parse_size(text);
   if (!bytes) return;
-  require(weir::core::parse_size(std::to_string(*bytes) + " B") == bytes);
+  require(weir::parse_size(std::to_string(*bytes) + " B") == bytes);
   // A bare count of kB is a thousand times that of bytes, but for what rounding down took.
-  if (const auto kilo = weir::core::parse_size(text + "kB");
+  if (const auto kilo = weir::parse_size(text + "kB");
       kilo && text.find_first_of("bB") == std::string::npos) {
     require(*kilo / 1000 == *bytes);
   }

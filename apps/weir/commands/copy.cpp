@@ -1,12 +1,12 @@
 #include <weir/error.hpp>
 
+#include <weir/inspect.hpp>
 #include "commands/commands.hpp"
 #include "endpoint.hpp"
+#include "layout/json_layout.hpp"
 #include "naming/snake.hpp"
 #include "running.hpp"
 #include "text/pieces.hpp"
-#include "layout/json_layout.hpp"
-#include <weir/inspect.hpp>
 
 namespace weir::app {
 namespace {
@@ -174,7 +174,7 @@ Command copy_command() {
            {"sort", "A,B", "Sorts by these columns, each perhaps followed by desc."},
            {"normalize", "",
             "Makes a table of each list, and flattens structs. The destination's key is the records'."},
-{"print-job", "", "Prints the job that it would run, as a job file, and runs nothing."}})),
+           {"print-job", "", "Prints the job that it would run, as a job file, and runs nothing."}})),
       {"weir copy orders.csv shop.db", "weir copy shop.db postgresql:///shop --tables '*'",
        "weir copy 'orders/*.jsonl' shop.db --explode items --flatten -o table=lines",
        "weir copy 'inbox/*.csv' shop.db -o table=orders -i incremental=true",

@@ -40,8 +40,7 @@ std::string columns_of(const Schema& schema) {
 std::string describe(const Survey& survey, const Endpoint& source) {
   std::vector<std::pair<std::string, std::string>> found{{"source", harmless(source.component)}};
   for (const auto& option : survey.found.items) found.emplace_back(option.key, harmless(spaced_json(option)));
-  return columns_of(survey.schema) + "\nRead with:\n" +
-         listing(found);
+  return columns_of(survey.schema) + "\nRead with:\n" + listing(found);
 }
 
 int schema_of_step(const Host& host, const Job& job, const Arguments& arguments) {
@@ -85,7 +84,8 @@ Command schema_command() {
   return {"schema",
           {"FILE"},
           "Shows a file's columns, their types and the dialect found.\n"
-          "Types are inferred as a run would infer them, from the whole file. For a job, it shows the columns at a step.",
+          "Types are inferred as a run would infer them, from the whole file. For a job, it shows the "
+          "columns at a step.",
           {from_flag,
            input_flag,
            {"step", "ID", "The step of a job, or ID.OUTPUT. The default is the last source or transform."},

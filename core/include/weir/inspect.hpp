@@ -60,8 +60,8 @@ struct Survey {
 WEIR_CORE_API Survey survey(const Host& host, const std::string& source, const Setting& options,
                             const Context& context = {});
 
-/// `weir copy --print-job`: what a job file would hold, for a job that was built step by step. Throws an Error
-/// for a step or a value that has no such form.
+/// `weir copy --print-job`: what a job file would hold, for a job that was built step by step. Throws an
+/// Error for a step or a value that has no such form.
 WEIR_CORE_API Setting job_file_of(const Host& host, const Job& job);
 
 struct Outline {

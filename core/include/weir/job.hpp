@@ -21,8 +21,8 @@ class Job {
   WEIR_CORE_API Job& operator=(const Job& other);
   WEIR_CORE_API ~Job();
 
-  /// From the text of a job file. `name` stands for it in messages. If that ends with .yaml or .yml, the text is
-  /// YAML.
+  /// From the text of a job file. `name` stands for it in messages. If that ends with .yaml or .yml, the text
+  /// is YAML.
   WEIR_CORE_API static Job parse(std::string json, std::string name = "job");
   /// From a job file, or from standard input if `path` is -. Throws an Error if that can't be read; what is
   /// wrong with its text is reported with the job's other mistakes.

@@ -6,9 +6,9 @@
 #include "expressions/exact_values.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/positions.hpp"
-#include "keys/key_set.hpp"
 #include "expressions/numbers.hpp"
 #include "expressions/ordering.hpp"
+#include "keys/key_set.hpp"
 #include "text/value_text.hpp"
 
 namespace weir::expressions {

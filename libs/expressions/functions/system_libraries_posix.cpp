@@ -8,10 +8,13 @@
 namespace weir::expressions {
 namespace {
 
-const std::uint8_t* octets(std::string_view bytes) { return reinterpret_cast<const std::uint8_t*>(bytes.data()); }
+const std::uint8_t* octets(std::string_view bytes) {
+  return reinterpret_cast<const std::uint8_t*>(bytes.data());
+}
 
 template <class Context, class Update, class Finish>
-std::string digest_with(Context& context, Update update, Finish finish, std::size_t size, std::string_view bytes) {
+std::string digest_with(Context& context, Update update, Finish finish, std::size_t size,
+                        std::string_view bytes) {
   std::string digest(size, '\0');
   if (!bytes.empty()) update(&context, bytes.size(), octets(bytes));
   finish(&context, size, reinterpret_cast<std::uint8_t*>(digest.data()));

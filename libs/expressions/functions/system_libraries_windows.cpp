@@ -15,6 +15,8 @@ std::int64_t NamedZone::shown_at(std::int64_t /*instant*/) const { throw not_on_
 
 std::string md5_of(std::string_view /*bytes*/) { throw not_on_windows("md5()"); }
 std::string sha256_of(std::string_view /*bytes*/) { throw not_on_windows("sha256()"); }
-std::string hmac_sha256_of(std::string_view /*key*/, std::string_view /*bytes*/) { throw not_on_windows("hmac_sha256()"); }
+std::string hmac_sha256_of(std::string_view /*key*/, std::string_view /*bytes*/) {
+  throw not_on_windows("hmac_sha256()");
+}
 
 }  // namespace weir::expressions

@@ -14,7 +14,8 @@ namespace {
 constexpr std::array<std::string_view, 5> wide_spaces{"\u00A0", "\u202F", "\u2009", "\u2007", "\t"};
 /// Those that are written with letters alone.
 constexpr std::string_view currency_words =
-    " AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KRW MXN MYR NGN NOK NZD PHP PLN"
+    " AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KRW MXN MYR "
+    "NGN NOK NZD PHP PLN"
     " RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR Fr Ft Kč R RM Rp Rs kr lei zł руб грн 円 元 ";
 
 void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
@@ -31,12 +32,13 @@ bool is_currency(std::string_view word) {
   const std::size_t capitals = std::min(word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), word.size());
   word.remove_prefix(std::min<std::size_t>(capitals, 3));
   utf8proc_int32_t code = 0;
-  const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(word.data()), std::ssize(word), &code);
+  const auto size =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(word.data()), std::ssize(word), &code);
   return size == std::ssize(word) && utf8proc_category(code) == UTF8PROC_CATEGORY_SC;
 }
 
-/// Whether what stands around the digits makes the number negative. Nothing if it is more than one sign and one
-/// currency.
+/// Whether what stands around the digits makes the number negative. Nothing if it is more than one sign and
+/// one currency.
 std::optional<bool> is_negative_by(std::string before, std::string after) {
   const auto opening = std::erase(before, '(');
   const auto closing = std::erase(after, ')');
@@ -47,7 +49,8 @@ std::optional<bool> is_negative_by(std::string before, std::string after) {
   std::erase(after, ' ');
   const std::string currency = before + after;
   const bool is_on_one_side = before.empty() || after.empty();
-  const bool is_known = is_on_one_side ? currency.empty() || is_currency(currency) : is_currency(before) && is_currency(after);
+  const bool is_known =
+      is_on_one_side ? currency.empty() || is_currency(currency) : is_currency(before) && is_currency(after);
   return is_known ? std::optional(opening + minuses == 1) : std::nullopt;
 }
 
@@ -55,7 +58,8 @@ std::optional<bool> is_negative_by(std::string before, std::string after) {
 std::optional<std::string> ungrouped(std::string_view whole) {
   const auto* separator = std::ranges::find_if_not(whole, is_plain_digit);
   if (separator == whole.end()) return std::string(whole);
-  if (std::string_view(",. '").find(*separator) == std::string_view::npos || whole.starts_with('0')) return std::nullopt;
+  if (std::string_view(",. '").find(*separator) == std::string_view::npos || whole.starts_with('0'))
+    return std::nullopt;
   std::vector<std::size_t> sizes{0};
   std::string digits;
   for (const char c : whole) {
@@ -68,8 +72,10 @@ std::optional<std::string> ungrouped(std::string_view whole) {
     }
   }
   const std::size_t middle = sizes.size() > 2 ? sizes[1] : 3;
-  const bool is_regular = std::all_of(sizes.begin() + 1, sizes.end() - 1, [&](std::size_t size) { return size == middle; });
-  const bool fits = sizes.back() == 3 && (middle == 2 || middle == 3) && sizes.front() > 0 && sizes.front() <= middle;
+  const bool is_regular =
+      std::all_of(sizes.begin() + 1, sizes.end() - 1, [&](std::size_t size) { return size == middle; });
+  const bool fits =
+      sizes.back() == 3 && (middle == 2 || middle == 3) && sizes.front() > 0 && sizes.front() <= middle;
   return is_regular && fits ? std::optional(digits) : std::nullopt;
 }
 

@@ -65,7 +65,8 @@ class Picks final : public Accumulator {
       candidate_.clear();
       if (!takes_each) append_order_key(candidate_, values, row, {.is_descending = summary_ == Summary::Max});
       // No key is the start of another, so what follows a pick's key has no say.
-      if (!takes_each && !pick.empty() && pick.compare(0, candidate_.size(), candidate_.view()) <= 0) continue;
+      if (!takes_each && !pick.empty() && pick.compare(0, candidate_.size(), candidate_.view()) <= 0)
+        continue;
       const auto key_size = static_cast<std::uint32_t>(candidate_.size());
       spill::append_value_bytes(candidate_, values, row);
       candidate_.push(key_size);
@@ -135,7 +136,8 @@ Type result_type(Summary summary, const Type& argument) {
     case Summary::Sum:
     case Summary::Avg:
       if (meaning_of(argument) != Meaning::Number && !argument.is_untyped())
-        throw mistake("only numbers can be summed, and this is " + argument.to_string()).with_hint("cast(x as type) converts a value");
+        throw mistake("only numbers can be summed, and this is " + argument.to_string())
+            .with_hint("cast(x as type) converts a value");
       return summary == Summary::Avg ? Kind::Float : sum_type(argument);
     case Summary::List:
       return Type::list(argument);

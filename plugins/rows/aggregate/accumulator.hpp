@@ -24,8 +24,8 @@ enum class Summary : std::uint8_t { Count, CountDistinct, Sum, Avg, Min, Max, Fi
 /// Throws a mistake if the function can't take that type.
 Type result_type(Summary summary, const Type& argument);
 
-/// That for CountDistinct only counts: it must be given each different value once. That for List must be given
-/// the groups one after another.
+/// That for CountDistinct only counts: it must be given each different value once. That for List must be
+/// given the groups one after another.
 std::unique_ptr<Accumulator> accumulator_for(Summary summary, const Type& argument);
 
 }  // namespace weir::rows

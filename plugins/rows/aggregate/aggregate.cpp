@@ -5,18 +5,22 @@ namespace weir::rows {
 Description Aggregate::describe() {
   return Description("aggregate",
                      "Makes one row of each group of rows.\n"
-                     "Groups come in the order of their first rows, and null is a group. With no `by` there is always "
+                     "Groups come in the order of their first rows, and null is a group. With no `by` there "
+                     "is always "
                      "one row.")
       .optional<TextList>("by", "The columns whose values make a group.")
-      .optional<TextMap>("columns",
-                         "An expression for each new column, over count(*), count(x), count(distinct x), sum, avg, "
-                         "min, max, first, last and list.")
+      .optional<TextMap>(
+          "columns",
+          "An expression for each new column, over count(*), count(x), count(distinct x), sum, avg, "
+          "min, max, first, last and list.")
       .code()
-      .example(R"json({"by": ["country"], "columns": {"orders": "count(*)", "total": "sum(quantity * unit_price)"}})json")
+      .example(
+          R"json({"by": ["country"], "columns": {"orders": "count(*)", "total": "sum(quantity * unit_price)"}})json")
       .spills();
 }
 
-Aggregate::Aggregate(const Options& options, Setup& setup) : query_(options, setup), grouping_(query_, setup.services()) {
+Aggregate::Aggregate(const Options& options, Setup& setup)
+    : query_(options, setup), grouping_(query_, setup.services()) {
   setup.set_schema(query_.output);
 }
 
@@ -42,7 +46,8 @@ Verdicts Aggregate::partial_of(const Chunk& chunk) {
   Builder keys(Kind::Binary);
   keys.reserve(chunk.rows);
   for (std::size_t row = 0; row < chunk.rows; ++row) {
-    for (std::size_t column = 0; column < query_.key_columns; ++column) append_key(keys.bytes(), partial[column], row);
+    for (std::size_t column = 0; column < query_.key_columns; ++column)
+      append_key(keys.bytes(), partial[column], row);
     keys.end_bytes();
   }
   partial.columns.push_back(keys.finish());
@@ -56,14 +61,18 @@ void Aggregate::reduce(const Chunk& chunk, TransformOutput& out) {
 void Aggregate::merge(const Chunk& partial) { grouping_.add(partial.columns.back(), partial); }
 
 Chunk Aggregate::results_of(const Chunk& summaries) {
-  Chunk results{summaries.rows, {summaries.columns.begin(), summaries.columns.begin() + static_cast<std::ptrdiff_t>(query_.key_columns)}};
+  Chunk results{summaries.rows,
+                {summaries.columns.begin(),
+                 summaries.columns.begin() + static_cast<std::ptrdiff_t>(query_.key_columns)}};
   for (Expression& expression : query_.results) {
     std::vector<Refusal> bad;
     const std::string& name = query_.output[results.columns.size()].name;
     results.columns.push_back(expression.evaluate(summaries, Mask(summaries.rows, true), bad));
     if (bad.empty()) continue;
     const Error& why = bad.front().why;
-    throw failure(why.message).in_column(name).with_hint(why.hint + "\na group is no row to set aside; try() makes such a value null");
+    throw failure(why.message)
+        .in_column(name)
+        .with_hint(why.hint + "\na group is no row to set aside; try() makes such a value null");
   }
   return results;
 }

@@ -1,4 +1,5 @@
-// The transform `aggregate`. Workers compute each row's key and arguments, and the groups are kept in one place.
+// The transform `aggregate`. Workers compute each row's key and arguments, and the groups are kept in one
+// place.
 #pragma once
 
 #include <weir/plugin.hpp>

@@ -93,8 +93,9 @@ void Grouping::add_distinct(const Column& keys, const Column& values, std::size_
     whole_key.push(static_cast<std::uint32_t>(call + 1));
     append_key(whole_key, values, row);
     if (!recent_values_.insert(whole_key.view())) continue;
-    spill::append_record(records_, [&] { records_.append(whole_key.view()); },
-                         [&] { records_.push(static_cast<std::uint32_t>(key.size())); });
+    spill::append_record(
+        records_, [&] { records_.append(whole_key.view()); },
+        [&] { records_.push(static_cast<std::uint32_t>(key.size())); });
   }
   if (recent_values_.memory() > memory_ / 8) recent_values_ = {};
 }
@@ -142,8 +143,9 @@ void Grouping::keep_in_order(Late& late) {
   late.add_waiting_rows();
   const Chunk summaries = late.groups.finish(late.first_rows.size());
   for (std::size_t group = 0; group < summaries.rows; ++group) {
-    spill::append_record(records_, [&] { append_in_order(records_, late.first_rows[group]); },
-                         [&] { summary_layout_.append(records_, summaries, group); });
+    spill::append_record(
+        records_, [&] { append_in_order(records_, late.first_rows[group]); },
+        [&] { summary_layout_.append(records_, summaries, group); });
   }
   by_first_row_.add(records_.view());
   records_.clear();

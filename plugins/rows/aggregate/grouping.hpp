@@ -1,8 +1,9 @@
 // Grouping any number of rows in a given amount of memory.
 //
 // Groups are admitted to memory until it is full, and those stay. Rows of any other group are sorted by their
-// keys, so that such groups can be worked out one after another at the end. They all came later than the admitted
-// ones, so they follow those, sorted by their first rows. Either way a group sees its rows in their order.
+// keys, so that such groups can be worked out one after another at the end. They all came later than the
+// admitted ones, so they follow those, sorted by their first rows. Either way a group sees its rows in their
+// order.
 //
 // A list has no bound, so a query with one admits no group. The values for count(distinct) are sorted too.
 #pragma once
@@ -47,8 +48,8 @@ class Grouping {
 
   Buffer records_;
   KeySet recent_values_;  // Spares the sorter most repeats.
-  /// A key is a group's; then 0 for a row, or a call's number from 1 and a value for count(distinct). A value is
-  /// the size of the group's key; then for a row, its number and its arguments.
+  /// A key is a group's; then 0 for a row, or a call's number from 1 and a value for count(distinct). A value
+  /// is the size of the group's key; then for a row, its number and its arguments.
   spill::Sorter by_key_;
   spill::Sorter by_first_row_;
 

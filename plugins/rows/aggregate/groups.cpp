@@ -12,7 +12,8 @@ Groups::Groups(const AggregateQuery& query) : query_(query) {
 void Groups::reset() {
   count_ = 0;
   accumulators_.clear();
-  for (const auto& call : query_.calls) accumulators_.push_back(accumulator_for(call.summary, call.argument.type()));
+  for (const auto& call : query_.calls)
+    accumulators_.push_back(accumulator_for(call.summary, call.argument.type()));
 }
 
 template <class Body>

@@ -14,15 +14,16 @@ using expressions::Form;
 using expressions::Syntax;
 
 Summary summary_named(std::string_view name) {
-  constexpr auto summaries = std::to_array<std::pair<std::string_view, Summary>>({{"count", Summary::Count},
-                                                                                  {"count distinct", Summary::CountDistinct},
-                                                                                  {"sum", Summary::Sum},
-                                                                                  {"avg", Summary::Avg},
-                                                                                  {"min", Summary::Min},
-                                                                                  {"max", Summary::Max},
-                                                                                  {"first", Summary::First},
-                                                                                  {"last", Summary::Last},
-                                                                                  {"list", Summary::List}});
+  constexpr auto summaries =
+      std::to_array<std::pair<std::string_view, Summary>>({{"count", Summary::Count},
+                                                           {"count distinct", Summary::CountDistinct},
+                                                           {"sum", Summary::Sum},
+                                                           {"avg", Summary::Avg},
+                                                           {"min", Summary::Min},
+                                                           {"max", Summary::Max},
+                                                           {"first", Summary::First},
+                                                           {"last", Summary::Last},
+                                                           {"list", Summary::List}});
   for (const auto& [known, summary] : summaries) {
     if (known == name) return summary;
   }
@@ -52,7 +53,8 @@ AggregateQuery::AggregateQuery(const Options& options, const Setup& setup) {
   for (const std::size_t column : for_option("by", [&] { return FieldFinder(input).indices(by); })) {
     const Field& field = input[column];
     check_fit_for_key(field);
-    add_call(Summary::First, Expression(field.name, {Form::Name, 0, field.name}, scope), field.name, field.name);
+    add_call(Summary::First, Expression(field.name, {Form::Name, 0, field.name}, scope), field.name,
+             field.name);
     output.push_back(field);
   }
   key_columns = calls.size();
@@ -71,7 +73,8 @@ AggregateQuery::AggregateQuery(const Options& options, const Setup& setup) {
   }
 }
 
-void AggregateQuery::add_call(Summary summary, Expression argument, const std::string& column, std::string name) {
+void AggregateQuery::add_call(Summary summary, Expression argument, const std::string& column,
+                              std::string name) {
   summaries.push_back({std::move(name), result_type(summary, argument.type())});
   arguments.push_back({std::to_string(calls.size()), argument.type()});
   calls.push_back({summary, std::move(argument), column});

@@ -22,8 +22,8 @@ struct AggregateQuery {
 
   std::size_t key_columns = 0;
   std::vector<Call> calls;
-  Schema arguments;  // For each of the calls,
-  Schema summaries;  // and the same.
+  Schema arguments;                 // For each of the calls,
+  Schema summaries;                 // and the same.
   std::vector<Expression> results;  // Over `summaries`: each of `columns`.
   Schema output;
 

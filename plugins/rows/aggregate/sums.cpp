@@ -11,7 +11,8 @@ namespace {
 
 Error overflow_of(const Type& type) {
   return failure("a sum is too large for " + type.to_string())
-      .with_hint(type.kind() == Kind::Int ? "sum cast(x as decimal(38,0)) instead" : "sum smaller units, or cast them to float");
+      .with_hint(type.kind() == Kind::Int ? "sum cast(x as decimal(38,0)) instead"
+                                          : "sum smaller units, or cast them to float");
 }
 
 // Each of these three is a running total, of one kind of number.
@@ -90,7 +91,8 @@ class Sums final : public Accumulator {
       if (group.count == 0) {
         out.append_null();
       } else if (is_average_) {
-        out.append<Float>(static_cast<double>(group.total.approximate(argument_) / static_cast<long double>(group.count)));
+        out.append<Float>(
+            static_cast<double>(group.total.approximate(argument_) / static_cast<long double>(group.count)));
       } else {
         group.total.append_to(out);
       }

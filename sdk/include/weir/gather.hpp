@@ -89,7 +89,8 @@ class GatheringTransform : public Transform {
                                const std::uint32_t* /*parents*/) {
       return answer(self, [&](const Merging& me) { me.owner.merge(import_chunk(*chunk, me.schema)); });
     }
-    static weir_status on_reject(const weir_transform_output* self, std::size_t row, const weir_problem* problem) {
+    static weir_status on_reject(const weir_transform_output* self, std::size_t row,
+                                 const weir_problem* problem) {
       return answer(self, [&](const Merging& me) { me.out.reject(row, detail::from_c(*problem)); });
     }
 
@@ -103,7 +104,9 @@ class GatheringTransform : public Transform {
 namespace detail {
 
 struct GatherTable : TransformTable {
-  static GatheringTransform& gathering(InstanceOf& me) { return static_cast<GatheringTransform&>(*me.object); }
+  static GatheringTransform& gathering(InstanceOf& me) {
+    return static_cast<GatheringTransform&>(*me.object);
+  }
 
   static const Schema& partial_of(InstanceOf& me) {
     if (!me.partial) me.partial = gathering(me).partial_schema();
@@ -117,7 +120,9 @@ struct GatherTable : TransformTable {
     TransformOutput out(*output, {&partial_of(me), 1});
     gathering(me).reduce(import_chunk(*chunk, me.inputs[0]), out);
   }
-  static void merge(InstanceOf& me, ArrowArray* partial) { gathering(me).merge(import_chunk(*partial, partial_of(me))); }
+  static void merge(InstanceOf& me, ArrowArray* partial) {
+    gathering(me).merge(import_chunk(*partial, partial_of(me)));
+  }
   static void next_piece(InstanceOf& me, void** piece) { *piece = gathering(me).next_piece().release(); }
   static void read_piece(InstanceOf& me, void* piece, const weir_transform_output* output) {
     TransformOutput out(*output, me.outputs);

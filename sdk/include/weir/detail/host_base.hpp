@@ -34,7 +34,8 @@ class HostBase {
   HostBase();
   virtual ~HostBase() = default;
 
-  /// For setting `params`, `threads`, `chunk_rows` and `memory`, which start as an empty map, 1, 1024 and 256 MiB.
+  /// For setting `params`, `threads`, `chunk_rows` and `memory`, which start as an empty map, 1, 1024 and 256
+  /// MiB.
   weir_host& host_settings() { return host_; }
 
   /// Lengthens both structs by members that are zero, as a later release's might be.

@@ -102,7 +102,11 @@ struct TransformPlacesTable : TransformTable {
 /// gather.hpp has the table, which its class names.
 template <class T>
 const weir_transform_gather* gather_table_of() {
-  if constexpr (requires { typename T::Gathering; requires std::is_base_of_v<TransformTable, typename T::Gathering>; }) return T::Gathering::functions();
+  if constexpr (requires {
+                  typename T::Gathering;
+                  requires std::is_base_of_v<TransformTable, typename T::Gathering>;
+                })
+    return T::Gathering::functions();
   return nullptr;
 }
 
@@ -118,12 +122,19 @@ struct OptionalTable {
 template <class T, std::uint32_t kind>
 std::vector<OptionalTable> optional_tables_of(const Abilities& said) {
   return {
-      SourceShardsTable::offered_by<T, kind>(said), DestinationShardsTable::offered_by<T, kind>(said),
-      ForecastTable::offered_by<T, kind>(),         SourceStateTable::offered_by<T>(),
-      DestinationStateTable::offered_by<T>(),       DestinationChangesTable::offered_by<T>(),
-      TransformOriginsTable::offered_by<kind>(),    TransformPlacesTable::offered_by<kind>(),
-      SourceTablesTable::offered_by<T>(),           DestinationTurnTable::offered_by<T>(),
-      SourceBoundsTable::offered_by<T>(),           TransformBoundsTable::offered_by<T>(), gather_table_of<T>(),
+      SourceShardsTable::offered_by<T, kind>(said),
+      DestinationShardsTable::offered_by<T, kind>(said),
+      ForecastTable::offered_by<T, kind>(),
+      SourceStateTable::offered_by<T>(),
+      DestinationStateTable::offered_by<T>(),
+      DestinationChangesTable::offered_by<T>(),
+      TransformOriginsTable::offered_by<kind>(),
+      TransformPlacesTable::offered_by<kind>(),
+      SourceTablesTable::offered_by<T>(),
+      DestinationTurnTable::offered_by<T>(),
+      SourceBoundsTable::offered_by<T>(),
+      TransformBoundsTable::offered_by<T>(),
+      gather_table_of<T>(),
   };
 }
 

@@ -1,9 +1,9 @@
-"""Copy libparquet and what it needs from a conda prefix into an installed tree, with their licences.
+"""Copy a library and what it needs from a conda prefix into an installed tree, with their licences.
 
-Usage: bundle_arrow.py CONDA_PREFIX INSTALL_PREFIX RUNTIME_LIBRARY...
+Usage: bundle_conda.py CONDA_PREFIX INSTALL_PREFIX COMPONENT LIBRARY RUNTIME_FOLDER RUNTIME_LIBRARY...
 
-The runtime libraries are those that the program must prefer to the system's. They go to lib/weir/runtime,
-and the rest to lib/weir/parquet, where only the plugin looks.
+The runtime libraries are those that the program must prefer to the system's. They go to lib/weir/RUNTIME_FOLDER,
+and the rest to lib/weir/COMPONENT, where only the component's plugins look.
 """
 
 import json
@@ -20,7 +20,7 @@ from typing import Any
 LEFT_TO_THE_SYSTEM = ("libcurl.", "libz.", "libzstd.", "libbrotli")
 
 NOTICE = """\
-The libraries in lib/weir/parquet and lib/weir/runtime are conda-forge's builds, changed only in the prefix
+The libraries in lib/weir/{} and lib/weir/{} are conda-forge's builds, changed only in the prefix
 that is written into some of them. Each is linked dynamically, and may be replaced. The folder licenses/ has,
 for each package, the licence texts that came with it and the recipe that names its source code and patches.
 The GNU licences are also at https://www.gnu.org/licenses/.
@@ -32,9 +32,9 @@ def names_in(library: Path, tag: str) -> list[str]:
     return re.findall(rf"\({tag}\).*\[(.+)\]", listing.stdout)
 
 
-def needed_by_parquet(lib: Path) -> set[str]:
+def needed_by(lib: Path, library: str) -> set[str]:
     found: set[str] = set()
-    waiting = names_in(lib / "libparquet.so", "SONAME")
+    waiting = names_in(lib / library, "SONAME")
     while waiting:
         name = waiting.pop()
         if name not in found and (lib / name).exists() and not name.startswith(LEFT_TO_THE_SYSTEM):
@@ -72,8 +72,8 @@ def copy_licence(conda: Path, package: dict[str, Any], folder: Path) -> None:
             shutil.copyfile(conda / file, folder / Path(file).name)
 
 
-def copy_licences(conda: Path, libraries: set[str], folder: Path) -> None:
-    entries = [NOTICE]
+def copy_licences(conda: Path, libraries: set[str], notice: str, folder: Path) -> None:
+    entries = [notice]
     for record in sorted((conda / "conda-meta").glob("*.json")):
         package = json.loads(record.read_bytes())
         if any(f"lib/{name}" in package["files"] for name in libraries):
@@ -82,12 +82,12 @@ def copy_licences(conda: Path, libraries: set[str], folder: Path) -> None:
     (folder / "copyright").write_text("\n".join(entries) + "\n")
 
 
-def main(conda: Path, prefix: Path, runtime: list[str]) -> None:
-    libraries = needed_by_parquet(conda / "lib") | set(runtime)
+def main(conda: Path, prefix: Path, component: str, library: str, runtime_folder: str, *runtime: str) -> None:
+    libraries = needed_by(conda / "lib", library) | set(runtime)
     for name in libraries:
-        copy_library(conda, name, prefix / "lib/weir" / ("runtime" if name in runtime else "parquet"))
-    copy_licences(conda, libraries, prefix / "share/doc/weir-parquet")
+        copy_library(conda, name, prefix / "lib/weir" / (runtime_folder if name in runtime else component))
+    copy_licences(conda, libraries, NOTICE.format(component, runtime_folder), prefix / f"share/doc/weir-{component}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])
