@@ -48,9 +48,6 @@ enum class TypeId : std::int32_t {  // NOLINT(performance-enum-size)
 
 inline constexpr int select_statement = 1;
 inline constexpr int result_of_rows = 3;
-// The states of a pending query.
-inline constexpr int has_failed = 2;
-inline constexpr int waits_for_other_threads = 3;
 
 // What the library hands out, and only it looks into.
 struct RawBind;
@@ -90,6 +87,7 @@ void duckdb_destroy_config(RawConfig** config);
 State duckdb_open_ext(const char* path, RawDatabase** database, RawConfig* config, char** error);
 void duckdb_close(RawDatabase** database);
 State duckdb_connect(RawDatabase* database, RawConnection** connection);
+void duckdb_interrupt(RawConnection* connection);
 void duckdb_disconnect(RawConnection** connection);
 
 State duckdb_prepare(RawConnection* connection, const char* sql, RawStatement** statement);
@@ -103,8 +101,6 @@ State duckdb_bind_varchar_length(RawStatement* statement, Count number, const ch
 State duckdb_execute_prepared(RawStatement* statement, RawResult* result);
 
 State duckdb_pending_prepared_streaming(RawStatement* statement, RawPending** pending);
-int duckdb_pending_execute_task(RawPending* pending);
-bool duckdb_pending_execution_is_finished(int state);
 const char* duckdb_pending_error(RawPending* pending);
 State duckdb_execute_pending(RawPending* pending, RawResult* result);
 void duckdb_destroy_pending(RawPending** pending);

@@ -168,6 +168,19 @@ std::optional<Relation> find_relation(Connection& connection, const tables::Tabl
   return std::nullopt;
 }
 
+// The catalog has only a view's text, so DuckDB is asked to parse that.
+std::optional<std::string> view_of_table(Connection& connection, const tables::TableName& table) {
+  const auto views = connection.rows(
+      R"sql(SELECT view_name
+            FROM (SELECT *, json_serialize_sql(regexp_extract(sql, '(?s) AS ((SELECT|WITH|\().*)', 1)) AS parsed
+                  FROM duckdb_views() WHERE NOT internal) AS v, json_tree(parsed) AS node
+            WHERE node.type = 'OBJECT' AND (node.value ->> 'type') = 'BASE_TABLE'
+              AND lower(node.value ->> 'table_name') = lower($2)
+              AND lower(node.value ->> 'schema_name') IN (lower($1), '') LIMIT 1)sql",
+      {table.schema, table.name});
+  return views.empty() ? std::nullopt : std::optional(views.front().front());
+}
+
 TableInfo TableInfo::read(Connection& connection, const Relation& relation) {
   return CatalogReader(connection, relation).read();
 }

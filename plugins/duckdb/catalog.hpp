@@ -23,6 +23,9 @@ std::vector<Relation> list_relations(Connection& connection);
 /// Names match in any letter case.
 std::optional<Relation> find_relation(Connection& connection, const tables::TableName& name);
 
+/// The name of some view that reads the table.
+std::optional<std::string> view_of_table(Connection& connection, const tables::TableName& table);
+
 struct CatalogColumn {
   std::string name;
   ColumnType type;

@@ -1,8 +1,5 @@
 #include "duckdb/connection.hpp"
 
-#include <chrono>
-#include <thread>
-
 namespace weir::duck {
 
 std::string literal(std::string_view text) {
@@ -101,20 +98,12 @@ std::vector<ResultColumn> Connection::describe(const std::string& sql) {
   return columns;
 }
 
-std::unique_ptr<Result> Connection::stream(const std::string& query, Services services) {
+std::unique_ptr<Result> Connection::stream(const std::string& query) {
   const Statement statement = prepare(query);
   RawPending* made = nullptr;
   const State started = duckdb_pending_prepared_streaming(statement.get(), &made);
   const Owned<RawPending, duckdb_destroy_pending> pending(made);
   if (started != State::Done) throw engine_.error(duckdb_pending_error(made));
-  // In short tasks, so that a long query can be cancelled.
-  while (true) {
-    const int state = duckdb_pending_execute_task(made);
-    if (state == has_failed) throw engine_.error(duckdb_pending_error(made));
-    if (duckdb_pending_execution_is_finished(state)) break;
-    services.stop_if_cancelled();
-    if (state == waits_for_other_threads) std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
   auto result = std::make_unique<Result>(engine_);
   duckdb_execute_pending(made, result->raw());
   result->check();

@@ -61,7 +61,7 @@ class Connection {
   /// query.
   std::vector<ResultColumn> describe(const std::string& sql);
   /// Runs a query as far as its first rows. The connection is the result's until that ends.
-  std::unique_ptr<Result> stream(const std::string& query, Services services);
+  std::unique_ptr<Result> stream(const std::string& query);
 
  private:
   using Statement = Owned<RawStatement, duckdb_destroy_prepare>;

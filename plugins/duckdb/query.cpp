@@ -137,7 +137,7 @@ std::string as_table(const std::string& query, std::size_t width) {
 }
 
 QueryRows::QueryRows(Connection& connection, const std::string& query, const Needs& needs,
-                     Services services) {
+                     Services services) : interrupter_(connection, services) {
   const std::vector<ResultColumn> columns = connection.describe(query);
   TextList values;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -148,12 +148,12 @@ QueryRows::QueryRows(Connection& connection, const std::string& query, const Nee
   }
   const std::string spelt =
       fmt::format("SELECT {} FROM {}", joined(values, ", "), as_table(query, columns.size()));
-  result_ = connection.stream(spelt, services);
+  result_ = interrupter_.watch([&] { return connection.stream(spelt); });
 }
 
 tables::RawRows QueryRows::fetch() {
   tables::RawRows rows;
-  const auto chunk = result_->next_chunk();
+  const auto chunk = interrupter_.watch([&] { return result_->next_chunk(); });
   if (!chunk) return rows;
   std::vector<RawVector*> vectors(types_.size());
   for (std::size_t i = 0; i < vectors.size(); ++i) vectors[i] = duckdb_data_chunk_get_vector(chunk.get(), i);

@@ -2,7 +2,7 @@
 // so whatever one of weir's types can't hold is found as for any other database.
 #pragma once
 
-#include "duckdb/connection.hpp"
+#include "duckdb/interrupter.hpp"
 #include "tables/raw_fields.hpp"
 
 namespace weir::duck {
@@ -28,6 +28,7 @@ class QueryRows {
   tables::RawRows fetch();
 
  private:
+  Interrupter interrupter_;
   std::vector<Type> types_;
   std::unique_ptr<Result> result_;
 };

@@ -141,7 +141,7 @@ std::string Rules::future_value(std::size_t place) const {
   // Drawing the next number would use it up. A null breaks no rule that is checked here.
   const bool is_known =
       !column.default_sql.empty() && column.default_sql.find("nextval(") == std::string::npos;
-  const std::string fresh = is_known ? column.default_sql : "NULL";
+  std::string fresh = is_known ? column.default_sql : "NULL";
   if (!is_upsert) return fresh;
   return fmt::format("CASE WHEN {} THEN t.{} ELSE CAST({} AS {}) END", is_stored_, name, fresh,
                      column.declaration);
@@ -156,7 +156,7 @@ std::string Rules::future_rows() const {
     values.push_back(
         fmt::format("CAST({} AS {}) AS {}", future_value(place), column.declaration, sql_name(column.name)));
   }
-  const std::string all = fmt::format("SELECT {} FROM staged AS s", joined(values, ", "));
+  std::string all = fmt::format("SELECT {} FROM staged AS s", joined(values, ", "));
   if (mapping_.key.empty()) return all;
 
   const tables::Clauses row(table_, mapping_, "s");

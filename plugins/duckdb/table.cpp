@@ -115,10 +115,10 @@ void DuckTable::widen(std::span<const tables::WiderColumn> wider) const {
   }
 }
 
-// DuckDB would let the table go, and leave the view broken. Its catalog doesn't say what a view reads.
+// DuckDB would let the table go, and leave a view of it broken.
 std::optional<std::string> DuckTable::dependent() const {
-  if (info_.relation.is_view) return "its being a view";
-  return std::nullopt;
+  const auto view = view_of_table(connection(), info_.relation.name);
+  return view ? std::optional("the view " + quote(*view)) : std::nullopt;
 }
 
 // A collation must not hide a change.
