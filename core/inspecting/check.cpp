@@ -18,6 +18,7 @@ class Check {
     run.read_job(problems_);
     run.create_steps(problems_);
     is_wrong_ = !problems_.all.empty();
+    if (!is_wrong_) run.warn_if_no_destination();
   }
 
   /// Whether a mistake showed before any source was opened.

@@ -1,5 +1,9 @@
 #include "keys/key_set.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -9,9 +13,10 @@ namespace weir {
 namespace {
 
 constexpr std::size_t max_keys = 3'000'000'000;
+constexpr std::size_t keys_at_once = 128;
 
 std::uint32_t hash_of(std::string_view key) {
-  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key));
+  return static_cast<std::uint32_t>(XXH3_64bits(key.data(), key.size()));
 }
 
 /// The one pattern of bits for all the floats that equal this one.
@@ -65,8 +70,38 @@ std::size_t KeySet::place_of(std::string_view key, std::uint32_t hash) const {
   }
 }
 
-std::uint32_t KeySet::number_of(std::string_view key) {
-  const std::uint32_t hash = hash_of(key);
+std::uint32_t KeySet::number_of(std::string_view key) { return number_of(key, hash_of(key)); }
+
+// A lookup misses the cache three times in a row: for the slot, the key's place and the key. Asking for each
+// of those for many keys at once lets the waits overlap.
+void KeySet::guess(std::span<const std::uint32_t> hashes, std::span<std::uint32_t> likely) const {
+  const std::size_t last = slots_.size() - 1;
+  for (const std::uint32_t hash : hashes) __builtin_prefetch(&slots_[hash & last]);
+  for (std::size_t i = 0; i < hashes.size(); ++i) {
+    std::size_t place = hashes[i] & last;
+    while (slots_[place].ordinal != 0 && slots_[place].hash != hashes[i]) place = (place + 1) & last;
+    likely[i] = std::max(slots_[place].ordinal, 1U) - 1;
+    __builtin_prefetch(&ends_[likely[i]]);
+  }
+  for (std::size_t i = 0; i < hashes.size(); ++i) __builtin_prefetch(bytes_.data() + ends_[likely[i]]);
+}
+
+void KeySet::numbers_of(const Column& keys, std::span<std::uint32_t> numbers) {
+  std::array<std::uint32_t, keys_at_once> hashes{};
+  for (std::size_t first = 0; first < keys.size(); first += keys_at_once) {
+    const std::size_t count = std::min(keys_at_once, keys.size() - first);
+    for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_of(keys.get<Binary>(first + i));
+    guess(std::span(hashes).first(count), numbers.subspan(first));
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string_view key = keys.get<Binary>(first + i);
+      std::uint32_t& number = numbers[first + i];
+      const bool is_right = size() > 0 && at(number) == key;
+      if (!is_right) number = number_of(key, hashes[i]);
+    }
+  }
+}
+
+std::uint32_t KeySet::number_of(std::string_view key, std::uint32_t hash) {
   Slot& slot = slots_[place_of(key, hash)];
   if (slot.ordinal != 0) return slot.ordinal - 1;
   if (size() == max_keys) throw failure("there are more than 3 billion different keys");

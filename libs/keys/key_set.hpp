@@ -21,6 +21,8 @@ class KeySet {
   }
   /// Adds it if it is new.
   std::uint32_t number_of(std::string_view key);
+  /// The same for each of a binary column of keys, in a fraction of the time where the set is large.
+  void numbers_of(const Column& keys, std::span<std::uint32_t> numbers);
   std::string_view at(std::uint32_t number) const {
     return bytes_.view().substr(ends_[number], ends_[number + 1] - ends_[number]);
   }
@@ -37,6 +39,9 @@ class KeySet {
 
   /// The slot that holds the key, or the empty one where it belongs.
   std::size_t place_of(std::string_view key, std::uint32_t hash) const;
+  std::uint32_t number_of(std::string_view key, std::uint32_t hash);
+  /// For each hash, the number of the first key that has it, or else 0.
+  void guess(std::span<const std::uint32_t> hashes, std::span<std::uint32_t> likely) const;
   void grow();
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);  // A power of two, and at most three quarters full.

@@ -136,8 +136,8 @@ std::string as_table(const std::string& query, std::size_t width) {
   return fmt::format("({}\n) AS q({})", query, joined(names, ", "));
 }
 
-QueryRows::QueryRows(Connection& connection, const std::string& query, const Needs& needs,
-                     Services services) : interrupter_(connection, services) {
+QueryRows::QueryRows(Connection& connection, const std::string& query, const Needs& needs, Services services)
+    : interrupter_(connection, services) {
   const std::vector<ResultColumn> columns = connection.describe(query);
   TextList values;
   for (std::size_t i = 0; i < columns.size(); ++i) {

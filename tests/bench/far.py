@@ -80,11 +80,12 @@ def s3(inputs: Inputs, rounds: int) -> list[Result]:
 
         output_of(weir("copy", orders, "s3://lake/orders.parquet", "-q"))
         near.bytes = 0
-        [run] = alternate([through(near, "s3://lake/orders.parquet", "out.csv", "--select", "customer_id")], 1, byte_digest)
+        one_column = through(near, "s3://lake/orders.parquet", "out.csv", "--select", "customer_id")
+        [run] = alternate([one_column], 1, byte_digest)
         fetched, whole = near.bytes / 2, len(server.get("orders.parquet"))
         output_of(weir("copy", orders, "out.csv", "--select", "customer_id", "-q"))
-        return [*results, finding("One Parquet column of nine, from S3", f"{fetched / 2**20:.1f} of {whole / 2**20:.1f} MiB fetched",
-                                  "", [run], run.digest == byte_digest())]
+        share = f"{fetched / 2**20:.1f} of {whole / 2**20:.1f} MiB fetched"
+        return [*results, finding("One Parquet column of nine, from S3", share, "", [run], run.digest == byte_digest())]
 
 
 FAR = {"s3": s3}

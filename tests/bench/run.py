@@ -21,11 +21,12 @@ from many import MANY  # noqa: E402
 from nights import NIGHTS  # noqa: E402
 from programs import CACHE, WEIR, output_of, peer_versions, weir  # noqa: E402
 from races import RACES  # noqa: E402
+from reports import REPORTS  # noqa: E402
 from results import Tables, hardware  # noqa: E402
 from stores import STORES  # noqa: E402
 from studies import STUDIES  # noqa: E402
 
-JOBS = {**RACES, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LARGE}
+JOBS = {**RACES, **REPORTS, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LARGE}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -58,6 +58,8 @@ class Docs(WeirCase):
         used = commands + "".join(block.text for block in page.blocks if block.language.startswith("json"))
         if re.search(r'\.parquet\b|"parquet"', used) and "parquet" not in self.weir("plugins").stdout:
             self.skipTest("this build has no Parquet")
+        if "duckdb" in used and "duckdb" not in self.weir("plugins").stdout:
+            self.skipTest("this build has no DuckDB")
         shutil.copytree(ROOT / "examples", self.dir / "examples")
         shell = self.shell(with_postgres=re.search(r"postgres(ql)?://|\bpsql\b", used))
         for block in page.blocks:

@@ -83,6 +83,12 @@ class Tree(InstallCase):
             content = file.read_bytes()
             self.assertEqual([place for place in places if os.fsencode(f"{place}/") in content], [], file)
 
+    @unittest.skipUnless((BUILD / "lib/weir/plugins/duckdb.so").exists(), "DuckDB is not built")
+    def test_duckdb_loads(self):
+        self.write("in.csv", "n\n1\n")
+        self.installed("copy", "in.csv", "out.duckdb", "-o", "table=t")
+        self.assertEqual(self.installed("copy", "out.duckdb", "-", "--to", "csv"), "n\n1\n")
+
     @unittest.skipUnless(HAS_PARQUET, "Parquet is not built")
     def test_parquet_loads_before_and_after_the_systems_curl(self):
         self.write("in.csv", "n,price\n1,19.99\n")
@@ -111,8 +117,8 @@ class Tree(InstallCase):
         self.assertIn(" ./usr/bin/weir-dask\n", contents)
         self.assertNotIn("parquet.so", contents)
 
-    def test_all_that_is_installed_is_in_one_of_the_two_packages(self):
-        for component in "weir", "parquet":
+    def test_all_that_is_installed_is_in_one_of_the_packages(self):
+        for component in "weir", "parquet", "duckdb":
             self.call("cmake", "--install", BUILD, "--prefix", "both", "--component", component)
         self.assertEqual({path.relative_to(self.dir / "both") for path in (self.dir / "both").rglob("*")},
                          {path.relative_to(PREFIX) for path in PREFIX.rglob("*")})

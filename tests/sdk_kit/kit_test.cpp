@@ -94,6 +94,11 @@ BOOST_AUTO_TEST_CASE(a_file_changes_only_at_the_commit) {
   BOOST_TEST(csv.write_and_abort(numbers).files.at("a") == "n\n0");
 }
 
+BOOST_AUTO_TEST_CASE(a_gathering_transform_works_under_a_host_that_shares_nothing_out) {
+  const Step sum = step("rows", "aggregate", {{"columns", map({{"total", "sum(n)"}})}}).chunk_rows(2);
+  expect(sum.transform(numbers).table, {"total: int", {{15}}});
+}
+
 BOOST_AUTO_TEST_CASE(an_action_is_heard) {
   expect(step("actions", "log", {{"message", "hello"}}).act().log, {"hello"});
 }

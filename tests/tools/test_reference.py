@@ -35,9 +35,10 @@ class ReferenceCase(WeirCase):
     def flags(self, command):
         return re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", self.weir(*command.split(), "--help").stdout)
 
-    def need_parquet(self):
-        if "parquet" not in self.weir("plugins").stdout:
-            self.skipTest("this build has no Parquet")
+    def need_every_plugin(self):
+        for name in ("parquet", "duckdb"):
+            if name not in self.weir("plugins").stdout:
+                self.skipTest(f"this build has no {name}")
 
 
 class Pages(ReferenceCase):
@@ -48,7 +49,7 @@ class Pages(ReferenceCase):
         self.assertEqual(path.read_text(), made, f"{path} is stale: run the tests with WEIR_UPDATE_DOCS=1")
 
     def test_components_are_fresh(self):
-        self.need_parquet()
+        self.need_every_plugin()
         self.assert_fresh("components")
 
     def test_commands_are_fresh(self):
@@ -98,7 +99,7 @@ class JobSchema(ReferenceCase):
         return jsonschema.Draft7Validator(schema)
 
     def test_every_job_in_the_manual(self):
-        self.need_parquet()
+        self.need_every_plugin()
         texts = [path.read_text() for path in ROOT.glob("examples/*.json")]
         for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
             texts += [block.text for block in Page(path.read_text()).blocks if block.language.startswith("json")

@@ -49,12 +49,11 @@ Grouping::Grouping(const AggregateQuery& query, Services services)
       by_first_row_(services, memory_ / 4) {}
 
 void Grouping::add(const Column& keys, const Chunk& arguments) {
-  numbers_.clear();
-  for (std::size_t row = 0; row < arguments.rows; ++row) {
-    const std::string_view key = keys.get<Binary>(row);
-    const std::uint32_t number = admits_ ? admitted_.number_of(key) : admitted_.find(key).value_or(no_row);
-    numbers_.push_back(number);
-    if (number == no_row) put_off(keys, arguments, row);
+  numbers_.resize(arguments.rows);
+  if (admits_) admitted_.numbers_of(keys, numbers_);
+  for (std::size_t row = 0; !admits_ && row < arguments.rows; ++row) {
+    numbers_[row] = admitted_.find(keys.get<Binary>(row)).value_or(no_row);
+    if (numbers_[row] == no_row) put_off(keys, arguments, row);
   }
   groups_.add(numbers_, arguments, admitted_.size());
   rows_ += arguments.rows;

@@ -9,6 +9,8 @@
 namespace weir::rows {
 namespace {
 
+constexpr std::size_t rows_ahead = 16;
+
 Error overflow_of(const Type& type) {
   return failure("a sum is too large for " + type.to_string())
       .with_hint(type.kind() == Kind::Int ? "sum cast(x as decimal(38,0)) instead"
@@ -75,6 +77,8 @@ class Sums final : public Accumulator {
   void add(Rows groups, const Column& values, std::size_t count) override {
     groups_.resize(count);
     for (std::size_t row = 0; row < groups.size(); ++row) {
+      const std::uint32_t soon = groups[std::min(row + rows_ahead, groups.size() - 1)];
+      if (soon != no_row) __builtin_prefetch(&groups_[soon]);
       if (groups[row] == no_row || values.is_null(row)) continue;
       Group& group = groups_[groups[row]];
       group.total.add(values, row);

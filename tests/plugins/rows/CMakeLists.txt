@@ -1,1 +1,6 @@
 weir_python_test(rows rows_test.py)
+weir_python_test(rows_spill spill_test.py)
+weir_python_test(rows_cleaning cleaning_test.py)
+if(WEIR_DUCKDB_CLI)
+  weir_python_test(rows_reports reports_test.py)
+endif()
