@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "inspecting/inspecting.hpp"
 
 namespace weir::core {
@@ -28,10 +30,61 @@ bool bind_if_new(Run& run) {
   return may_have_rows;
 }
 
+void carry_rows(Run& run) {
+  bool may_have_rows = bind_if_new(run);
+  if (may_have_rows && run.retry_with_needed_texts()) may_have_rows = bind_if_new(run);
+  if (may_have_rows) {
+    run.start();
+    run.stream();
+  }
+  run.commit();
+  run.close_steps();
+}
+
+/// Gives the outage, where that was all that went wrong.
+std::optional<std::string> try_round(Run& run, bool has_committed) {
+  Problems problems;
+  problems.attempt({}, {}, [&] {
+    run.begin_round(has_committed);
+    carry_rows(run);
+  });
+  if (problems.all.empty()) return std::nullopt;
+  const auto is_outage = [](const Problem& problem) { return problem.error.fault == Fault::Outage; };
+  if (!std::ranges::all_of(problems.all, is_outage)) problems.throw_if_any();
+  run.close_steps();
+  return problems.what();
+}
+
+void wait_out_outage(Session& session) {
+  constexpr int looks_in_a_second = 20;
+  session.is_halted = false;
+  for (int look = 0; look < looks_in_a_second; ++look) {
+    session.check_stop();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1000 / looks_in_a_second));
+  }
+}
+
+/// Makes the further rounds that a source asks for; see abi/follow.h.
+void follow(Run& run, Context& context) {
+  Session& session = run.session;
+  if (session.rounds.wants_another == 0) return;
+  context.from_start = false;
+  context.min_rows = 0;
+  session.hush_repeats();
+  std::optional<std::string> outage;
+  while (std::exchange(session.rounds.wants_another, 0) != 0 || outage) {
+    const std::optional<std::string> last = std::exchange(outage, try_round(run, /*has_committed=*/!outage));
+    if (outage && outage != last) session.log(Level::Warning, *outage + "; trying again each second");
+    if (last && !outage) session.log(Level::Note, "following again");
+    if (outage) wait_out_outage(session);
+  }
+}
+
 }  // namespace
 
 Report run(const Catalog& catalog, const Job& job, const Context& context, FileSystem& file_system) {
-  Run run(catalog, job, context, file_system);
+  Context own_context = context;
+  Run run(catalog, job, own_context, file_system);
   Command command;
   command.validate = [&] {
     run.read_job();
@@ -43,14 +96,8 @@ Report run(const Catalog& catalog, const Job& job, const Context& context, FileS
   };
   command.work = [&] {
     run.act_before();
-    bool may_have_rows = bind_if_new(run);
-    if (may_have_rows && run.retry_with_needed_texts()) may_have_rows = bind_if_new(run);
-    if (may_have_rows) {
-      run.start();
-      run.stream();
-    }
-    run.commit();
-    run.close_steps();
+    carry_rows(run);
+    follow(run, own_context);
     run.act_after();
   };
   carry_out(run, command);
@@ -62,6 +109,7 @@ void carry_out(Run& run, const Command& command) {
   const bool is_valid = run.reporting([&] { with_every_mistake(run, command.validate); });
   if (is_valid) run.reporting(command.work);
   run.close_steps();
+  run.session.rounds.release();
   if (!is_valid || run.report.ok()) return;
   if (run.session.has_published) {
     const std::string line = what_was_committed(run.report, command.remedy);

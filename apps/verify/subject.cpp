@@ -26,7 +26,7 @@ Error valid_problem(const weir_problem* problem) {
   if (!problem || problem->size < offsetof(weir_problem, column) + sizeof(weir_text) ||
       problem->size > sizeof *problem)
     breach("its weir_problem is missing, or its `size` is wrong");
-  if (problem->kind > WEIR_PROBLEM_BUG) breach("its weir_problem is of no known kind");
+  if (problem->kind > WEIR_PROBLEM_OUTAGE) breach("its weir_problem is of no known kind");
   if (problem->message.size == 0) breach("its weir_problem has no message");
   return detail::from_c(*problem);
 }

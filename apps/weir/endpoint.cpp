@@ -15,7 +15,10 @@ Endpoint with_options(Endpoint endpoint, const Arguments& arguments, const std::
 }  // namespace
 
 Endpoint source_given(const Host& host, const std::string& location, const Arguments& arguments) {
-  return with_options(source_at(host, location, arguments.text("from")), arguments, "input");
+  const std::optional<std::string> named = arguments.text("from");
+  const bool wants_changes = arguments.has("changes") && !named;
+  return with_options(wants_changes ? changes_at(host, location) : source_at(host, location, named),
+                      arguments, "input");
 }
 
 Endpoint destination_given(const Host& host, const std::string& location, const Arguments& arguments) {

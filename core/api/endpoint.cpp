@@ -41,6 +41,15 @@ Endpoint source_at(const Host& host, const std::string& location, const std::opt
   return endpoint_at(host, Role::Source, location, named);
 }
 
+Endpoint changes_at(const Host& host, const std::string& location) {
+  Endpoint plain = source_at(host, location);
+  if (!plain.report.ok()) return plain;
+  Endpoint changes = source_at(host, location, plain.component + "_changes");
+  if (changes.report.ok()) return changes;
+  return {.report = Report::of(mistake("the source " + quote(plain.component) + " can't give changes")
+                                   .with_hint("a \"cursor\" or \"incremental\" reads only what is new"))};
+}
+
 Endpoint destination_at(const Host& host, const std::string& location,
                         const std::optional<std::string>& named) {
   return endpoint_at(host, Role::Destination, location, named);

@@ -75,7 +75,7 @@ class Check {
 
   /// A file that is there but damaged is no missing input.
   bool awaits_before(const Problem& problem) const {
-    return !run_.spec.before.empty() && problem.error.fault == Fault::Failure &&
+    return !run_.spec.before.empty() && problem.is_failure() &&
            (is_wrong_ || may_be_missing_.contains(problem.subject));
   }
 

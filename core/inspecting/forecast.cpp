@@ -100,7 +100,7 @@ class Forecast {
   }
 
   void excuse_failures() {
-    const auto is_failure = [](const Problem& problem) { return problem.error.fault == Fault::Failure; };
+    const auto is_failure = [](const Problem& problem) { return problem.is_failure(); };
     for (Problem& problem : problems_.all) {
       if (!is_failure(problem)) continue;
       if (!problem.error.hint.empty()) problem.error.hint += '\n';

@@ -8,6 +8,9 @@
 namespace weir::core {
 
 struct Problem {
+  /// Neither the job nor the code is at fault.
+  bool is_failure() const { return error.fault == Fault::Failure || error.fault == Fault::Outage; }
+
   Error error;
   Place place;
   std::string subject;          // Such as `step "orders"`.

@@ -18,6 +18,26 @@ Status status_after(const Problems& problems, const Session& session) {
   return std::ranges::any_of(problems.all, is_mistake) ? Status::WrongJob : Status::Failed;
 }
 
+void add_counts(std::vector<StepReport>& steps, const std::vector<StepReport>& earlier) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < steps.size(); ++i) places[steps[i].id] = i;
+  for (const StepReport& before : earlier) {
+    if (!places.contains(before.id)) {
+      steps.push_back(before);
+      continue;
+    }
+    StepReport& step = steps[places[before.id]];
+    for (const auto count :
+         {&StepReport::rows_in, &StepReport::rows_out, &StepReport::rows_rejected, &StepReport::batches,
+          &StepReport::inserted, &StepReport::updated, &StepReport::deleted}) {
+      step.*count += before.*count;
+    }
+    step.seconds += before.seconds;
+    step.largest_batch_bytes = std::max(step.largest_batch_bytes, before.largest_batch_bytes);
+    step.committed = step.committed || before.committed;
+  }
+}
+
 }  // namespace
 
 /// Each member uses those above it.
@@ -114,6 +134,11 @@ void Run::act_before() {
 }
 
 void Run::list_tables(const std::function<bool(const StepSpec&)>& may_list) {
+  const auto has_holdings = [](const Node& node) {
+    return node.instance && node.instance->extension<weir_source_holdings>();
+  };
+  const bool needs_owner = session.rounds.home.empty() && std::ranges::any_of(plan().nodes(), has_holdings);
+  if (needs_owner && plan().has_all_instances()) find_owner(session, whole_spec ? *whole_spec : spec);
   const bool has_listed = plan().list_tables(may_list);
   if (!has_listed || !plan().has_all_instances()) return;
   states().find();
@@ -122,6 +147,7 @@ void Run::list_tables(const std::function<bool(const StepSpec&)>& may_list) {
 }
 
 bool Run::recall() {
+  session.rounds.only_looks = false;
   list_tables();
   states().recall();
   attempt_->ticker.emplace(session);
@@ -179,10 +205,16 @@ void Run::commit() {
 void Run::close_steps() {
   if (attempt_) {
     report.steps = plan().reports();
+    add_counts(report.steps, earlier_rounds_);
     template_totals_ = plan().template_totals();
   }
   attempt_.reset();
   session.release_resources();
+}
+
+void Run::begin_round(bool has_committed) {
+  if (has_committed) earlier_rounds_ = report.steps;
+  create_steps();
 }
 
 void Run::act_after() {

@@ -57,6 +57,9 @@ class Run {
   void commit();
   /// Takes back what is not committed, closes every component, and puts the steps' counts in `report`.
   void close_steps();
+  /// Begins another attempt, for a source that follows a log. The counts of one that `has_committed` are
+  /// kept.
+  void begin_round(bool has_committed);
 
   void act_after();
   void act_on_error();
@@ -88,6 +91,7 @@ class Run {
   std::optional<FileWriter> report_file_;
   bool is_report_in_place_ = false;
   std::vector<StepReport> template_totals_;
+  std::vector<StepReport> earlier_rounds_;
   std::unique_ptr<Attempt> attempt_;
 };
 

@@ -38,7 +38,8 @@ Error matches_nothing(const std::string& word, const char* option, std::span<con
       .with_hint(names.empty() ? "the source has none" : suggest(word, names));
 }
 
-void choose_among(const StepSpec& source, std::span<weir_table> tables) {
+/// With `may_name_the_gone`, a name in "except" need not be a table's.
+void choose_among(const StepSpec& source, std::span<weir_table> tables, bool may_name_the_gone = false) {
   for (auto& table : tables) table.is_chosen = 0;
   for (const auto& word : source.options.find("tables")->items) {
     const auto meant = tables_meant(word.text, tables);
@@ -49,7 +50,8 @@ void choose_among(const StepSpec& source, std::span<weir_table> tables) {
   if (!except) return;
   for (const auto& word : except->items) {
     const auto meant = tables_meant(word.text, tables);
-    if (meant.empty() && !is_table_pattern(word.text)) throw matches_nothing(word.text, "except", tables);
+    if (meant.empty() && !is_table_pattern(word.text) && !may_name_the_gone)
+      throw matches_nothing(word.text, "except", tables);
     for (weir_table* table : meant) table->is_chosen = 0;
   }
   if (std::ranges::none_of(tables, &weir_table::is_chosen)) {
@@ -107,7 +109,7 @@ class TableChooser : public weir_table_choice {
   }
 
   void add_chosen(std::span<weir_table> tables) {
-    choose_among(source_, tables);
+    choose_among(source_, tables, /*may_name_the_gone=*/round != nullptr);
     for (const auto& table : tables) {
       if (!table.is_chosen) continue;
       const bool is_new = places_.try_emplace(table.name, sources.size()).second;
@@ -136,6 +138,18 @@ class TableChooser : public weir_table_choice {
   std::map<std::string, std::size_t> places_;
 };
 
+std::optional<weir_round> round_of(Node& source) {
+  if (!source.instance->extension<weir_source_holdings>()) return std::nullopt;
+  Session& session = source.services.session;
+  Rounds& rounds = session.rounds;
+  return weir_round{.size = sizeof(weir_round),
+                    .owner = {rounds.home.c_str(), rounds.job.c_str()},
+                    .only_looks = rounds.only_looks ? 1U : 0U,
+                    .is_from_start = session.context.from_start ? 1U : 0U,
+                    .wants_another = &rounds.wants_another,
+                    .kept = &rounds.kept[source.spec.id]};
+}
+
 }  // namespace
 
 std::vector<StepSpec> sources_of_tables(Node& source) {
@@ -143,6 +157,8 @@ std::vector<StepSpec> sources_of_tables(Node& source) {
   const auto* table = source.instance->extension<weir_source_tables>();
   if (!table || !table->list) throw bug("it says that it lists its tables, but has no function for that");
   TableChooser chooser(source.spec, source.is(WEIR_FILES) ? std::optional(list_files(source)) : std::nullopt);
+  const std::optional<weir_round> round = round_of(source);
+  if (round) chooser.round = &*round;
   source.instance->call(table->list, static_cast<const weir_table_choice*>(&chooser));
   if (chooser.sources.empty()) throw bug("it listed no tables");
   return std::move(chooser.sources);

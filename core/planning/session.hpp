@@ -12,6 +12,7 @@
 #include "messages/secrets.hpp"
 #include "planning/file_systems.hpp"
 #include "planning/plugin_value.hpp"
+#include "planning/rounds.hpp"
 
 namespace weir::core {
 
@@ -84,6 +85,7 @@ class Session {
   bool remembers = false;
   std::uint64_t run_number = 0;
   std::optional<ResumableLoad> load;
+  Rounds rounds;
 
   std::atomic<bool> is_halted = false;
   std::atomic<bool> is_shielded = false;

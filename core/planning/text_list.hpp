@@ -7,10 +7,9 @@
 
 namespace weir::core {
 
-using ListTexts = weir_status (*)(void* self, const weir_text_output* output, weir_error* error);
-
-/// Calls `list`, which may be null. Throws as Instance::call() does.
-inline TextList ask_for_list(const Instance& instance, ListTexts list) {
+/// Calls `list`, which may be null, with these arguments and then an output. Throws as Instance::call() does.
+template <class List, class... Arguments>
+TextList ask_for_list(const Instance& instance, List list, Arguments... arguments) {
   struct Output : weir_text_output {
     TextList* texts;
   };
@@ -20,7 +19,7 @@ inline TextList ask_for_list(const Instance& instance, ListTexts list) {
   };
   TextList texts;
   const Output output{{sizeof(weir_text_output), add}, &texts};
-  instance.call(list, static_cast<const weir_text_output*>(&output));
+  instance.call(list, arguments..., static_cast<const weir_text_output*>(&output));
   return texts;
 }
 

@@ -83,7 +83,7 @@ class DatabaseKeeper final : public Keeper {
   }
 
   std::optional<FileLock> file_lock_;  // First, to be let go of last.
-  DestinationProbe probe_;
+  StepProbe probe_;
   const weir_destination_state& table_;
   const Setting* file_;
   std::string place_;

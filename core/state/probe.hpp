@@ -1,13 +1,13 @@
-// An instance of a destination that is only asked things, and never bound.
+// An instance of a step that is only asked things, and never bound or opened.
 #pragma once
 
 #include "planning/instance.hpp"
 
 namespace weir::core {
 
-struct DestinationProbe {
-  DestinationProbe(Session& session, StepSpec destination)
-      : spec(std::move(destination)),
+struct StepProbe {
+  StepProbe(Session& session, StepSpec step)
+      : spec(std::move(step)),
         services(session, spec, spec.options),
         instance(services, Instance::Voice::Muted) {
     instance.voice = Instance::Voice::Heard;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include "hashing/digest.hpp"
 #include "planning/blame.hpp"
 #include "planning/table_names.hpp"
 #include "planning/target.hpp"
@@ -51,7 +52,7 @@ RouteEnd route_end(Session& session, const StepSpec& destination, const StepSpec
       end.step.schema = table_source->schema;
       fill_in_table(end.step);
     }
-    const DestinationProbe probe(session, end.step);
+    const StepProbe probe(session, end.step);
     const std::optional<WriteTarget> described = described_target(probe.instance);
     end.target =
         described.value_or(WriteTarget{.table = place_by_options(end.step, session.files(end.step.storage))});
@@ -99,6 +100,22 @@ std::vector<std::string> state_names(const StepSpec& source, const Remembering& 
   }
   if (names.empty()) names.push_back(storable(source.info.name + " " + identity));
   return names;
+}
+
+void find_owner(Session& session, const JobSpec& job) {
+  std::optional<std::string> home;
+  std::string written = job.state.name;
+  for (const StepSpec& step : job.steps) {
+    if (step.info.role != Role::Destination) continue;
+    const RouteEnd end = route_end(session, step, nullptr);
+    if (!home && end.is_database) home = end.target.database;
+    written += "\n" + end.target.table;
+  }
+  const std::string& file = job.state.path;
+  if (!home && !file.empty()) home = session.files().identity(file).value_or(file);
+  constexpr std::size_t digits = 8;
+  session.rounds.home = digest_of(home.value_or("")).hex().substr(0, digits);
+  session.rounds.job = digest_of(written).hex().substr(0, digits);
 }
 
 bool feeds_destination(const JobSpec& job, std::size_t position) {

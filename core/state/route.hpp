@@ -41,6 +41,9 @@ inline constexpr std::string_view destination_mark = " -> ";
 /// job gains one. A new state takes the first.
 std::vector<std::string> state_names(const StepSpec& source, const Remembering& said, const Route& route);
 
+/// Sets the session's weir_owner, from the job as it is written.
+void find_owner(Session& session, const JobSpec& job);
+
 /// Whether a source's rows reach a destination other than as a side input.
 bool feeds_destination(const JobSpec& job, std::size_t position);
 

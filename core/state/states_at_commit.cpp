@@ -94,6 +94,11 @@ void States::store_without_rows() {
     if (change) unstored_[keeper_of(state)].push_back(std::move(*change));
   }
   committed();
+  for (const SourceState& state : states_) {
+    const Instance& instance = *state.source.instance;
+    if (!instance.extension<weir_source_holdings>()) continue;
+    blaming(state.source.spec, [&] { instance.call(instance.source().committed, std::uint64_t{0}); });
+  }
 }
 
 void States::tidy() {

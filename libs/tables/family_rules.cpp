@@ -16,6 +16,8 @@ void check_suits_records(const TableOptions& options) {
         .in_option("mode")
         .with_hint("\"upsert\" replaces a record with its children");
   }
+  if (options.mode == Mode::Changes)
+    throw mistake("\"normalize\" can't take changes apart").in_option("mode");
   if (options.widens) {
     throw mistake("\"widen\" can't change the tables that \"normalize\" makes")
         .in_option("widen")

@@ -17,6 +17,8 @@ struct Grammar {
   std::string assignment = "{column} = {value}";
   /// Two lists of values are equal, where a null equals a null.
   std::string same = "({0}) IS NOT DISTINCT FROM ({1})";
+  /// The same, in a form that the database can join many rows by. Empty where `same` is.
+  std::string same_to_join = {};
   /// An INSERT that leaves out a column with no default fails even where its query gives no rows.
   bool minds_idle_insert = false;
 };

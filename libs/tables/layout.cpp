@@ -48,7 +48,7 @@ void check_has_order(const Field& column) {
 }
 
 Action action_of(Mode mode) {
-  if (mode == Mode::Upsert || mode == Mode::Sync) return Action::Upsert;
+  if (mode == Mode::Upsert || mode == Mode::Sync || mode == Mode::Changes) return Action::Upsert;
   if (mode == Mode::InsertNew) return Action::InsertNew;
   return mode == Mode::History ? Action::AddVersion : Action::Insert;
 }
@@ -56,10 +56,12 @@ Action action_of(Mode mode) {
 }  // namespace
 
 Layout::Layout(const TableOptions& options, const Schema& input, const Schema& renamed, Services services) {
-  const auto mark = column_named_by("delete_when", options.delete_when, input);
+  auto mark = column_named_by("delete_when", options.delete_when, input);
   if (mark) check_marks_deletes(options, input, *mark);
+  if (options.mode == Mode::Changes && !input.empty()) change_columns_ = ChangeColumns::in(input);
+  if (change_columns_ && !options.key.empty()) mark = change_columns_->op;
   for (std::size_t i = 0; i < input.size(); ++i) {
-    if (i == mark) continue;
+    if (i == mark || (change_columns_ && is_change_column(input[i].name))) continue;
     inputs_.push_back(i);
     stream_.push_back(input[i]);
     stored_.push_back(renamed[i]);
@@ -123,8 +125,10 @@ void Layout::replace_columns(const std::map<std::size_t, TextList>& replacements
 Chunk Layout::arrange(const Chunk& input) const {
   Chunk rows{input.rows, {}};
   for (const std::size_t column : inputs_) rows.columns.push_back(input[column]);
-  const bool has_untyped_mark = stream_.size() > stored_.size() && rows.columns.back().kind() != Kind::Bool;
-  if (has_untyped_mark) rows.columns.back() = Column::nulls(Kind::Bool, input.rows);
+  const bool has_mark = stream_.size() > stored_.size();
+  if (has_mark && change_columns_) rows.columns.back() = is_op(rows.columns.back(), Op::Delete);
+  if (has_mark && rows.columns.back().kind() != Kind::Bool)
+    rows.columns.back() = Column::nulls(Kind::Bool, input.rows);
   if (!run_time_) return rows;
   Builder times(Kind::TimestampTz);
   for (std::size_t row = 0; row < input.rows; ++row) times.append<TimestampTz>(*run_time_);

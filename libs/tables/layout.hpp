@@ -3,13 +3,15 @@
 
 #include <weir/services.hpp>
 
+#include "tables/change_stream.hpp"
 #include "tables/table.hpp"
 #include "tables/table_options.hpp"
 
 namespace weir::tables {
 
 /// The stream is the input, with the column of `delete_when` moved to the end, or with the two times of
-/// `history` added there.
+/// `history` added there. In the mode `changes` it lacks their five columns, and with a key it ends as for
+/// `delete_when`.
 class Layout {
  public:
   /// `renamed` is the input under the names that the database keeps. Throws a mistake where an option names a
@@ -24,6 +26,9 @@ class Layout {
   const std::vector<std::size_t>& key() const { return key_; }
   /// Where a column of the stream is in the input.
   std::size_t input_index(std::size_t index) const { return inputs_[index]; }
+
+  /// In the mode `changes`, where those are in the input.
+  const std::optional<ChangeColumns>& change_columns() const { return change_columns_; }
 
   /// Whether `key` or `newer` names this column of the stream.
   bool is_named_by_option(std::size_t index) const;
@@ -48,6 +53,7 @@ class Layout {
   std::vector<std::size_t> key_;
   std::optional<std::size_t> newer_;
   std::optional<std::int64_t> run_time_;
+  std::optional<ChangeColumns> change_columns_;
 };
 
 }  // namespace weir::tables

@@ -4,6 +4,7 @@
 
 #include <weir/take.hpp>
 
+#include "tables/change_writer.hpp"
 #include "tables/definition.hpp"
 #include "tables/family_rules.hpp"
 #include "tables/indexes.hpp"
@@ -13,17 +14,33 @@
 #include "tables/rejected_keys.hpp"
 
 namespace weir::tables {
+namespace {
+
+/// What a change takes while its batch is merged, beside its values.
+constexpr std::uint64_t bytes_of_a_change = 128;
+
+/// A log of changes has many rows for a key.
+TableFacts without_key_of_a_log(TableFacts facts, const Schema& input, Mode mode) {
+  if (mode == Mode::Append && find_field(input, op_column) && find_field(input, old_key_column))
+    facts.primary_key.clear();
+  return facts;
+}
+
+}  // namespace
 
 Load::Load(TableOptions options, const DestinationSetup& setup, const Schema& renamed)
     : services_(setup.services()),
       options_(fit_for_family(std::move(options), setup.facts, setup.input_schema())),
-      facts_(with_names(setup.facts, setup.input_schema(), renamed)),
+      facts_(with_names(without_key_of_a_log(setup.facts, setup.input_schema(), options_.mode),
+                        setup.input_schema(), renamed)),
+      input_(options_.mode == Mode::Changes ? setup.input_schema() : Schema()),
       layout_(options_, setup.input_schema(), renamed, services_),
       id_(setup.load_id()),
       resumes_(setup.resumes()) {}
 
 void Load::define(Database& database) {
   release();
+  database_ = &database;
   if (!is_defined_) {
     for (auto& note : fit_null_columns(layout_, database, options_)) note_once(std::move(note));
   }
@@ -47,7 +64,7 @@ void Load::define(Database& database) {
       note_once(fmt::format("\"history\" gives the table {} an index on {}", quote(table_->name),
                             show_names(mapping.key)));
     }
-    writer_ = member_ ? member_->writer() : table_->writer(mapping);
+    writer_ = member_ ? member_->writer() : make_writer(mapping);
   }
   is_defined_ = true;
 }
@@ -62,6 +79,8 @@ void Load::start_encoding(const Mapping& mapping) {
   encoder_ = table_->encoder(mapping);
   encodings_ = encodings_of(*table_, layout_.stored());
   widening_ = Widening(*table_, mapping, layout_, options_);
+  if (layout_.change_columns() && !change_packer_)
+    change_packer_.emplace(layout_, input_, facts_, table_->name);
   if (!options_.deletes_by_keys() || !has_columns() || seen_keys_) return;
   seen_keys_ = std::make_unique<SeenKeys>(*table_, layout_.map_key_to(*table_, options_), services_);
 }
@@ -80,7 +99,23 @@ void Load::widen() {
   table_ = table_->reread();
   const Mapping mapping = layout_.map_to(*table_, options_);
   start_encoding(mapping);
-  writer_ = table_->writer(mapping);
+  writer_ = make_writer(mapping);
+}
+
+std::unique_ptr<Writer> Load::make_writer(const Mapping& mapping) {
+  if (!change_packer_) return table_->writer(mapping);
+  const ChangeTarget target{*database_, *table_, mapping, layout_.map_key_to(*table_, options_),
+                            *change_packer_};
+  return std::make_unique<ChangeWriter>(target, [this](Op op) { return starts_anew(op); });
+}
+
+// A table's first copy is all its rows, so whatever the table has by then is out of date.
+bool Load::starts_anew(Op op) {
+  const bool is_first = !std::exchange(has_seen_change_, true);
+  const bool is_first_copy = is_first && op == Op::Read && !facts_.product.empty();
+  if (!is_first_copy || has_new_table_ || !table_->has_rows()) return false;
+  services_.note(fmt::format("the table {} had rows, which the first copy replaces", quote(table_->name)));
+  return true;
 }
 
 void Load::release() {
@@ -137,9 +172,19 @@ Chunk Load::encode(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& 
   for (const auto& column : chunk.columns) add_weights(column, costs);
   if (member_)
     return {chunk.rows, {Column::nulls(Kind::Binary, chunk.rows)}};  // Its family has them already.
+  if (change_packer_) return encode_changes(chunk, costs, bad);
   RowFaults faults;
   Column rows = pack(chunk, faults);
   for (const auto& [row, fault] : faults) bad.reject(row, fault.why);
+  return {chunk.rows, {std::move(rows)}};
+}
+
+Chunk Load::encode_changes(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const {
+  for (std::uint64_t& cost : costs) cost += bytes_of_a_change;
+  RowFaults faults;
+  Column rows = change_packer_->pack(chunk, std::bind_front(&Load::pack, this), faults);
+  for (const auto& [row, fault] : faults)
+    bad.reject(row, change_packer_->about(Change::unpack(rows.get<Binary>(row)), fault.why));
   return {chunk.rows, {std::move(rows)}};
 }
 

@@ -4,6 +4,7 @@
 #include <weir/destination.hpp>
 
 #include "tables/blueprint.hpp"
+#include "tables/change_packer.hpp"
 #include "tables/family.hpp"
 #include "tables/layout.hpp"
 #include "tables/seen_keys.hpp"
@@ -83,14 +84,18 @@ class Load {
   Chunk key_columns_of(const Chunk& input) const;
   void start_encoding(const Mapping& mapping);
   void check_same_types(const Table& now) const;
+  std::unique_ptr<Writer> make_writer(const Mapping& mapping);
+  bool starts_anew(Op op);
   void note_appending();
   Column pack(const Chunk& input, RowFaults& faults) const;
+  Chunk encode_changes(const Chunk& chunk, std::span<std::uint64_t> costs, BadRows& bad) const;
   Writer::Refuse refuser(BadRows& bad, std::size_t first_row);
   void take_counts();
 
   Services services_;
   TableOptions options_;
   TableFacts facts_;
+  Schema input_;
   Layout layout_;
   std::string id_;
   bool resumes_;
@@ -101,7 +106,9 @@ class Load {
   TextList encodings_;
   Widening widening_;
   std::unique_ptr<SeenKeys> seen_keys_;
+  std::optional<ChangePacker> change_packer_;
 
+  Database* database_ = nullptr;
   Family::Member* member_ = nullptr;
   std::unique_ptr<Table> table_;
   std::unique_ptr<Writer> writer_;
@@ -109,6 +116,7 @@ class Load {
   bool has_new_table_ = false;
   std::size_t batch_rows_ = 0;
   bool is_finished_ = false;
+  bool has_seen_change_ = false;
   bool owes_appending_note_ = false;
 
   std::uint64_t sent_ = 0;

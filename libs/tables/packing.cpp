@@ -20,7 +20,13 @@ Column pack_rows(const Chunk& input, const Layout& layout, const Encoder& encode
   // Fitting makes a null of a misfit, even of one that is no fault.
   for (const std::size_t i : layout.key())
     faults.add_null_keys(has_misfits[i] ? given[i] : fitted[i], i, stream[i].name);
-  return encoder.pack(fitted, faults);
+  Column packed = encoder.pack(fitted, faults);
+  if (const auto& changes = layout.change_columns(); changes && !faults.empty()) {
+    for (std::size_t row = 0; row < input.rows; ++row) {
+      if (op_at(input[changes->op], row) == Op::Truncate) faults.forgive(row);  // It has no key.
+    }
+  }
+  return packed;
 }
 
 void check_spellings(const Layout& layout, const Table* table, const TableOptions& options) {

@@ -21,6 +21,9 @@ class RowFaults {
   /// Adds the nulls of a column that is part of the key.
   void add_null_keys(const Column& values, std::size_t column, std::string_view name);
 
+  void forgive(std::size_t row) { by_row_.erase(row); }
+
+  bool has(std::size_t row) const { return by_row_.contains(row); }
   bool empty() const { return by_row_.empty(); }
   auto begin() const { return by_row_.begin(); }
   auto end() const { return by_row_.end(); }

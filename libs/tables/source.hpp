@@ -21,14 +21,14 @@ class TableSource : public Source {
  public:
   std::unique_ptr<Split> next_split() final;
 
-  // The host calls these only where there is a cursor.
-  std::string save_state(std::uint64_t records, bool is_last) final {
+  // The host calls these only where there is a cursor, unless a derived class has a state of its own.
+  std::string save_state(std::uint64_t records, bool is_last) override {
     return cursor_->progress().save(records, is_last);
   }
-  std::optional<std::uint64_t> next_stop(std::uint64_t records) final {
+  std::optional<std::uint64_t> next_stop(std::uint64_t records) override {
     return cursor_->progress().next_stop(records);
   }
-  void reached(std::uint64_t records) final { cursor_->progress().reached(records); }
+  void reached(std::uint64_t records) override { cursor_->progress().reached(records); }
 
  protected:
   explicit TableSource(Services services) : services_(services) {}
@@ -37,6 +37,8 @@ class TableSource : public Source {
   /// table's facts. Otherwise gives null. `place` is as for Snapshot::list().
   Snapshot* join_snapshot(const std::string& place, const Options& options, SourceSetup& setup);
 
+  /// Has keep() use a file that other sources use too.
+  void share_spool(std::shared_ptr<RowSpool> spool) { spool_ = std::move(spool); }
   /// Keeps rows that were fetched early, on disk. They come before any that fetch() gives afterwards.
   void keep(const RawRows& rows);
   /// Fetches and keeps all that are left, for when the query can't stay open while the job writes.

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 
+#include "tables/change_stream.hpp"
+
 namespace weir::tables {
 namespace {
 
 /// In the order of Mode.
-constexpr std::array<std::string_view, 8> mode_names{"append",     "replace", "upsert",  "insert_new",
-                                                     "replace_by", "sync",    "history", "recreate"};
+constexpr std::array<std::string_view, 9> mode_names{
+    "append", "replace", "upsert", "insert_new", "replace_by", "sync", "history", "recreate", "changes"};
 
 void refuse_outside_upsert(const char* option, Mode mode) {
   if (mode == Mode::Upsert) return;
@@ -39,7 +41,8 @@ void TableOptions::declare(Description& description, const char* table_help, boo
           "What becomes of the table's rows. `append` keeps them. `replace` deletes them, and "
           "`recreate` the table's definition too. The others go by `key`: `upsert` updates the "
           "rows that match, `insert_new` leaves them, `replace_by` deletes them, `history` keeps "
-          "them as old versions, and `sync` upserts and deletes the rows that the input lacks.",
+          "them as old versions, and `sync` upserts and deletes the rows that the input lacks. `changes` "
+          "applies those of `postgres_changes`.",
           "append")
       .choices({mode_names.begin(), mode_names.end()})
       .optional<TextList>(
@@ -95,7 +98,7 @@ TableOptions TableOptions::read(const Options& options) {
   if (read.table.empty() || read.table.find('\0') != std::string::npos) {
     throw mistake(quote(read.table) + " can't name a table").in_option("table");
   }
-  if (read.needs_key() && !options.has("key")) throw key_missing(read.mode);
+  if (read.needs_key() && !options.has("key") && read.mode != Mode::Changes) throw key_missing(read.mode);
   if (read.newer) refuse_outside_upsert("newer", read.mode);
   if (read.delete_when) refuse_outside_upsert("delete_when", read.mode);
   if (read.keeps_on_null) refuse_outside_upsert("on_null", read.mode);
@@ -108,6 +111,9 @@ TableOptions TableOptions::read(const Options& options, const DestinationSetup& 
   if (!read.needs_key() || !read.key.empty() || setup.input_schema().empty()) return read;
   read.key = facts.primary_key;
   if (!read.key.empty()) return read;
+  const Schema& input = setup.input_schema();
+  if (read.mode == Mode::Changes && input[ChangeColumns::in(input).old_key].type.is_untyped())
+    return read;  // It has none.
   Error error = key_missing(read.mode);
   if (!facts.name.empty()) {
     error.message += fmt::format(", and no primary key comes with the table {}", quote(facts.name));

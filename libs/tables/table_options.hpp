@@ -6,7 +6,17 @@
 
 namespace weir::tables {
 
-enum class Mode : std::uint8_t { Append, Replace, Upsert, InsertNew, ReplaceBy, Sync, History, Recreate };
+enum class Mode : std::uint8_t {
+  Append,
+  Replace,
+  Upsert,
+  InsertNew,
+  ReplaceBy,
+  Sync,
+  History,
+  Recreate,
+  Changes
+};
 
 /// As the option `mode` spells it.
 std::string_view name_of(Mode mode);

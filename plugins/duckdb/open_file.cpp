@@ -54,7 +54,7 @@ OpenFile::OpenFile(const Location& location, Access access, Services services)
   const auto started = std::chrono::steady_clock::now();
   while (!try_to_open(services)) {
     if (std::chrono::steady_clock::now() - started >= location.busy_timeout) {
-      throw failure("the database is locked: DuckDB lets nobody else read a file that is being written")
+      throw outage("the database is locked: DuckDB lets nobody else read a file that is being written")
           .in_file(location.name)
           .with_hint("close the program that has it open, or raise \"busy_timeout\"");
     }

@@ -66,13 +66,13 @@ void Connection::abandon() noexcept try {
 void Connection::fail(unsigned code, const char* state, const char* message) const {
   const bool has_timed_out = !server_.is_mariadb && code == mysql_client_was_idle;
   if (code == CR_SERVER_GONE_ERROR || code == CR_SERVER_LOST || has_timed_out) {
-    throw failure(fmt::format("the connection to MySQL was lost: {}", message))
+    throw outage(fmt::format("the connection to MySQL was lost: {}", message))
         .with_hint(fmt::format("the server's wait_timeout is {} s, which a wait for slow input can exceed",
                                server_.wait_timeout));
   }
   const bool is_the_clients = code >= CR_MIN_ERROR && code <= CR_MAX_ERROR;
   if (is_the_clients || std::string_view(state).starts_with("08") || code == ER_CONNECTION_KILLED) {
-    throw failure(fmt::format("the connection to MySQL has failed: {}", message));
+    throw outage(fmt::format("the connection to MySQL has failed: {}", message));
   }
   ServerError error(code, state, message);
   if (code == ER_LOCK_DEADLOCK) error.hint = "the other transaction goes on, so a retry may succeed";

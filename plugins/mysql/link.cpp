@@ -47,7 +47,7 @@ Link::Link(const Address& address, Services services, std::optional<Clock::time_
     if (connect(address, host)) return;
     refusals.emplace_back(mysql_error(get()));
   }
-  throw failure("can't connect to MySQL: " + joined(refusals, "; ")).in_option("url");
+  throw outage("can't connect to MySQL: " + joined(refusals, "; ")).in_option("url");
 }
 
 void Link::prepare_handle(const Address& address) {

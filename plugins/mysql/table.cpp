@@ -131,8 +131,11 @@ std::unique_ptr<tables::Writer> MySqlTable::writer(const tables::Mapping& mappin
 
 tables::KeyTable MySqlTable::key_table(const tables::Mapping& mapping,
                                        const std::string& temporary_name) const {
+  constexpr std::size_t most_indexed = 8;
+  TextList indexed = mapping.columns;
+  indexed.resize(std::min(indexed.size(), most_indexed));
   create_temporary(temporary_name, mapping.columns,
-                   fmt::format("index ({})", index_parts(mapping.columns, details_)));
+                   fmt::format("index ({})", index_parts(indexed, details_)));
   Inserter inserter(database_.rows(), temporary_name, mapping.columns, families(mapping));
   return {.sql = temporary_name,
           .writer = std::make_unique<LineWriter>(*this, std::move(inserter), LineWriter::Into::Temporary),

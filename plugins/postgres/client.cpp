@@ -89,7 +89,7 @@ bool Client::wait(short events) const {
 
 // A server that ends an idle session says why, but the socket may close before that is read.
 void Client::lost() const {
-  Error error = failure("the connection to PostgreSQL was lost: " + message_of(connection_));
+  Error error = outage("the connection to PostgreSQL was lost: " + message_of(connection_));
   if (!session_->idle_timeouts.empty()) {
     error.hint =
         "the server's " + session_->idle_timeouts + ", which a wait for slow input or output can exceed";
@@ -197,6 +197,26 @@ std::size_t Client::end_copy() const {
   const Result copied = next();
   last();
   return copied.changed();
+}
+
+void Client::start_stream(const std::string& command) const {
+  flush(PQsendQuery(connection_, command.c_str()));
+  const Result result = next();
+  if (!result || result.status() != PGRES_COPY_BOTH) throw failure("the server started no stream of changes");
+}
+
+std::string_view Client::take_streamed(std::unique_ptr<char, void (*)(void*)>& owner) const {
+  char* bytes = nullptr;
+  int size = PQgetCopyData(connection_, &bytes, /*async=*/1);
+  if (size == 0) {
+    if (PQconsumeInput(connection_) == 0) lost();
+    size = PQgetCopyData(connection_, &bytes, /*async=*/1);
+  }
+  owner.reset(bytes);
+  if (size >= 0) return {bytes, static_cast<std::size_t>(size)};
+  if (size < -1) lost();
+  next();  // It throws the server's reason, if there is one.
+  throw outage("PostgreSQL has ended the stream of changes, as it does when it shuts down");
 }
 
 void Client::interrupt() const {

@@ -94,6 +94,11 @@ class Client {
   void put_copy(std::string_view bytes) const;
   std::size_t end_copy() const;
 
+  /// Starts a command of the replication protocol, whose messages take_streamed() gives.
+  void start_stream(const std::string& command) const;
+  /// The next message, which `owner` then holds, or nothing if none has come. It doesn't wait.
+  std::string_view take_streamed(std::unique_ptr<char, void (*)(void*)>& owner) const;
+
   /// Ends whatever was started, and ignores its results.
   void interrupt() const;
 

@@ -101,14 +101,27 @@ void keep_warning(void* session, const PGresult* notice) {
 }
 
 /// `hosts`, if there are any, take the place of the URL's.
-OwnedConnection start_connecting(const std::string& url, const Hosts& hosts, Session& session) {
+OwnedConnection start_connecting(const std::string& url, const Hosts& hosts, Session& session,
+                                 Purpose purpose) {
   const std::string names = list_of(hosts, &Host::name);
   const std::string addresses = list_of(hosts, &Host::address);
   const std::string ports = list_of(hosts, &Host::port);
-  const std::array<const char*, 7> keywords{
-      "fallback_application_name", "dbname", "client_encoding", "host", "hostaddr", "port", nullptr};
-  const std::array<const char*, 7> values{
-      "weir", url.c_str(), "UTF8", names.c_str(), addresses.c_str(), ports.c_str(), nullptr};
+  const std::array<const char*, 8> keywords{"fallback_application_name",
+                                            "dbname",
+                                            "client_encoding",
+                                            "host",
+                                            "hostaddr",
+                                            "port",
+                                            "replication",
+                                            nullptr};
+  const std::array<const char*, 8> values{"weir",
+                                          url.c_str(),
+                                          "UTF8",
+                                          names.c_str(),
+                                          addresses.c_str(),
+                                          ports.c_str(),
+                                          purpose == Purpose::Replication ? "database" : "",
+                                          nullptr};
   OwnedConnection raw(PQconnectStartParams(keywords.data(), values.data(), /*expand_dbname=*/1), PQfinish);
   if (!raw) throw std::bad_alloc();
   PQsetNoticeReceiver(raw.get(), keep_warning, &session);
@@ -137,16 +150,16 @@ bool await_answer(const Client& client, std::int64_t seconds) {
 }
 
 Error no_connection(const TextList& reasons) {
-  return failure(fmt::format("can't connect to PostgreSQL: {}", joined(reasons, "; ")));
+  return outage(fmt::format("can't connect to PostgreSQL: {}", joined(reasons, "; ")));
 }
 
 }  // namespace
 
-OwnedConnection connect_to(const std::string& url, Session& session, Services services) {
+OwnedConnection connect_to(const std::string& url, Session& session, Services services, Purpose purpose) {
   Hosts rest;
   TextList reasons;
   while (true) {
-    OwnedConnection raw = start_connecting(url, rest, session);
+    OwnedConnection raw = start_connecting(url, rest, session, purpose);
     const std::int64_t seconds =
         parse_int(setting_of(raw.get(), "connect_timeout")).value_or(default_connect_seconds);
     if (await_answer(Client(raw.get(), session, services), seconds)) {

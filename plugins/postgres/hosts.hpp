@@ -10,8 +10,11 @@ namespace weir::pg {
 
 using OwnedConnection = std::unique_ptr<PGconn, decltype(&PQfinish)>;
 
+enum class Purpose : std::uint8_t { Sql, Replication };
+
 /// Gives each address `connect_timeout`. The server's warnings go to `session`, which must outlive the
 /// result.
-OwnedConnection connect_to(const std::string& url, Session& session, Services services);
+OwnedConnection connect_to(const std::string& url, Session& session, Services services,
+                           Purpose purpose = Purpose::Sql);
 
 }  // namespace weir::pg

@@ -34,7 +34,11 @@ PostgresSnapshot::PostgresSnapshot(const Address& address, Services services)
 }
 
 std::vector<tables::FoundTable> PostgresSnapshot::find_tables() {
-  const Result found = connection_->client(services_).run(all_tables);
+  return find_user_tables(connection_->client(services_));
+}
+
+std::vector<tables::FoundTable> find_user_tables(const Client& client) {
+  const Result found = client.run(all_tables);
   std::vector<tables::FoundTable> all;
   for (int row = 0; row < found.rows(); ++row) {
     const std::string schema = found.text(row, 0);

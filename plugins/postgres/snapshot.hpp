@@ -12,6 +12,9 @@ inline constexpr const char* reading_settings =
     "set local bytea_output = hex; set local extra_float_digits = 3; set local synchronize_seqscans = off;"
     "set local quote_all_identifiers = off";
 
+/// The user's tables and views, in the order in which they are read.
+std::vector<tables::FoundTable> find_user_tables(const Client& client);
+
 class PostgresSnapshot final : public tables::Snapshot {
  public:
   static std::string place_of(const Address& address);

@@ -239,7 +239,8 @@ tables::KeyTable PostgresTable::key_table(const tables::Mapping& mapping,
 }
 
 tables::Grammar PostgresTable::grammar() const {
-  return {.insert = "insert into {table} as t ({columns}) overriding system value {rows}"};
+  return {.insert = "insert into {table} as t ({columns}) overriding system value {rows}",
+          .same_to_join = "row({0})::text = row({1})::text"};
 }
 
 std::string PostgresTable::compared(std::string value, const tables::Mapping& mapping, std::size_t index,

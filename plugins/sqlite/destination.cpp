@@ -44,6 +44,7 @@ SqliteDestination::SqliteDestination(const Options& options, DestinationSetup& s
   const bool is_one_of_many = !setup.facts.name.empty();
   if (is_one_of_many || (!read.key.empty() && read.mode != tables::Mode::ReplaceBy)) database_.expect_index();
   setup.encoded = Schema{{"record", Kind::Binary}};
+  setup.rejects_late = read.mode == tables::Mode::Changes;
   setup.store = database_.identity();
   store();
 }

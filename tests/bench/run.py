@@ -17,6 +17,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from far import FAR  # noqa: E402
 from inputs import Inputs  # noqa: E402
 from large import LARGE  # noqa: E402
+from live import LIVE  # noqa: E402
 from many import MANY  # noqa: E402
 from nights import NIGHTS  # noqa: E402
 from programs import CACHE, WEIR, output_of, peer_versions, weir  # noqa: E402
@@ -26,7 +27,7 @@ from results import Tables, hardware  # noqa: E402
 from stores import STORES  # noqa: E402
 from studies import STUDIES  # noqa: E402
 
-JOBS = {**RACES, **REPORTS, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LARGE}
+JOBS = {**RACES, **REPORTS, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LIVE, **LARGE}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,5 +1,6 @@
 """The tests that every database destination runs. A database adds test_NAME.py, with a subclass of Suite."""
 
+from suite_applying import Applying
 from suite_changes import History, Options, Recreate, ReplaceBy, Sync
 from suite_cursors import Cursors
 from suite_forecast import Forecasts
@@ -17,5 +18,5 @@ from suite_widen import Widen
 
 class Suite(Definitions, Modes, Refusals, ForeignKeys, Transactions, Meanwhile, Nights,
             Options, Sync, ReplaceBy, History, Recreate, AgainstTheModel, Widen, LaterFiles, Forecasts,
-            States, Cursors, ChildTables, WholeRecords, IntoDatabase, OutOfDatabase):
+            States, Cursors, ChildTables, WholeRecords, IntoDatabase, OutOfDatabase, Applying):
     pass

@@ -25,8 +25,9 @@ def program(name):
 
 
 class PostgresServer:
-    def __init__(self, loopback=False):
-        """With `loopback`, it also listens on a free port of 127.0.0.1."""
+    def __init__(self, loopback=False, settings=""):
+        """With `loopback`, it also listens on a free port of 127.0.0.1. `settings` are flags for the server."""
+        self.settings = settings
         self.address, self.port = "", 5432
         self.environment = dict(os.environ)
         if loopback:
@@ -40,13 +41,16 @@ class PostgresServer:
             shutil.chown(self.dir, self.owner)
         self.initialize()
         (self.dir / "data/pg_hba.conf").write_text(ACCESS)
-        options = f"-k {self.dir} -h '{self.address}' -p {self.port} {SETTINGS}"
+        options = f"-k {self.dir} -h '{self.address}' -p {self.port} {SETTINGS} {self.settings}"
         self.admin("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         return self
 
     def __exit__(self, *_):
         self.admin("pg_ctl", "-w", "-m", "immediate", "stop")
         shutil.rmtree(self.dir)
+
+    def restart(self, mode="fast"):
+        self.admin("pg_ctl", "-w", "-l", "log", "-m", mode, "restart")
 
     def initialize(self):
         self.initdb("-E", "UTF8", "--locale=C")

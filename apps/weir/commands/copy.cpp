@@ -104,6 +104,20 @@ void choose_tables(Endpoint& source, const Arguments& arguments) {
   }
 }
 
+void ask_for_changes(Endpoint& source, Endpoint& destination, const Arguments& arguments) {
+  if (arguments.has("follow") && !arguments.has("changes")) throw mistake("--follow needs --changes");
+  if (!arguments.has("changes")) return;
+  for (const std::string flag : {"explode", "flatten", "normalize", "sort"}) {
+    if (arguments.has(flag))
+      throw mistake("--changes can't go with --" + flag +
+                    ", whose rows would no longer be the table's changes");
+  }
+  if (!source.options.find("tables")) source.set("tables", "*");
+  if (arguments.has("follow")) source.options.set("follow", true);
+  const bool is_database = destination.found.info->option("key") && destination.found.info->option("mode");
+  if (is_database && !destination.options.find("mode")) destination.options.set("mode", "changes");
+}
+
 /// Those flags that a job file has a key for go into it.
 int print_job(const Host& host, Job job, const Arguments& arguments) {
   if (const auto rows = arguments.number("commit-rows", 1)) job.commit({{"rows", *rows}});
@@ -117,6 +131,7 @@ int copy(const Arguments& arguments) {
   Endpoint source = source_given(host, arguments.operands()[0], arguments);
   choose_tables(source, arguments);
   Endpoint destination = destination_given(host, arguments.operands()[1], arguments);
+  ask_for_changes(source, destination, arguments);
   const bool has_tables = source.options.find("tables") != nullptr;
   const bool normalizes = arguments.has("normalize");
   if (!has_tables) name_table(destination, source, arguments);
@@ -132,8 +147,10 @@ int copy(const Arguments& arguments) {
   for (const auto& [name, expression] : arguments.pairs("derive"))
     job.transform("derive", {{"columns", Setting::map({{name, expression}})}});
   for (const auto& condition : arguments.all("where")) job.transform("filter", {{"where", condition}});
-  if (const auto columns = arguments.text("select"))
-    job.transform("select", {{"columns", Setting::word(*columns)}});
+  if (const auto columns = arguments.text("select")) {
+    const char* of_changes = arguments.has("changes") ? ",_op,_lsn,_at,_old_key,_unchanged" : "";
+    job.transform("select", {{"columns", Setting::word(*columns + of_changes)}});
+  }
   if (const auto columns = arguments.text("sort")) job.transform("sort", {{"by", Setting::word(*columns)}});
   if (normalizes) {
     job.transform("normalize", normalizing);
@@ -165,6 +182,9 @@ Command copy_command() {
             "Sets an option of the destination, or its batch.max_size or batch.max_rows.", 'o', true},
            {"tables", "A,B*", "Copies each table, or each name of a file, that fits one of these.", 0, true},
            {"except", "A,B*", "Leaves these out of the tables.", 0, true},
+           {"changes", "",
+            "Keeps a live copy: the first run copies the tables, and each later one applies their changes."},
+           {"follow", "", "With --changes: goes on applying them as they come."},
            {"explode", "COLUMN", "Makes a row of each element of a list.", 0, true},
            {"flatten", "", "Makes a column of each field of a struct."},
            {"names", "snake", "Names the columns and the tables in snake case: Order ID becomes order_id."},
@@ -177,6 +197,7 @@ Command copy_command() {
            {"print-job", "", "Prints the job that it would run, as a job file, and runs nothing."}})),
       {"weir copy orders.csv shop.db", "weir copy shop.db postgresql:///shop --tables '*'",
        "weir copy 'orders/*.jsonl' shop.db --explode items --flatten -o table=lines",
+       "weir copy postgresql:///shop copy.db --tables '*' --changes --follow",
        "weir copy 'inbox/*.csv' shop.db -o table=orders -i incremental=true",
        "weir copy orders.csv - --to jsonl --where 'quantity > 1' -i types.zip=text"},
       copy};

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <weir/stored_states.hpp>
 
 #include "commands/commands.hpp"
@@ -48,10 +49,12 @@ void print_as_json(const StoredState& state) {
   print("]}");
 }
 
-void print_as_json(const std::vector<StoredState>& states) {
-  print(R"({"version":1,"states":[)");
+void print_as_json(const StoredStates& stored) {
+  const Setting holdings = Setting::list({stored.holdings.begin(), stored.holdings.end()});
+  print(R"({"version":1,)" + (stored.holdings.empty() ? "" : R"("holdings":)" + holdings.to_json() + ",") +
+        R"("states":[)");
   const char* separator = "\n";
-  for (const StoredState& state : states) {
+  for (const StoredState& state : stored.states) {
     print(separator);
     print_as_json(state);
     separator = ",\n";
@@ -80,10 +83,25 @@ void tell_of_removal(const StoredState& state) {
   say_note(fmt::format("removed {} in {}", which, state.place));
 }
 
+/// A source says in `holds` what its database keeps for it.
+void tell_of_holdings(const StoredStates& stored, bool has_removed) {
+  std::set<std::string> held;
+  for (const StoredState& state : stored.states) {
+    const Setting saved = Setting::parse(state.source).value_or(Setting());
+    if (const Setting* holds = saved.find("holds")) held.insert(holds->text);
+  }
+  for (const std::string& thing : held) {
+    say_note(fmt::format("the source's database {} {}; add --source URL to {}",
+                         has_removed ? "still keeps" : "keeps", harmless(thing),
+                         has_removed ? "drop it, or it may fill that server's disk" : "see what that costs"));
+  }
+}
+
 StoredStates states_given(const Arguments& arguments) {
   const std::string& location = arguments.operands()[0];
   const Host host(plugin_dirs(arguments));
-  const StateRequest request{.name = arguments.text("name"), .removes = arguments.has("reset")};
+  const StateRequest request{
+      .name = arguments.text("name"), .removes = arguments.has("reset"), .source = arguments.text("source")};
   const Context context = context_from(arguments);
   const bool is_job =
       location == "-" || arguments.has("param") || arguments.has("state") || Job::is_job_file(location);
@@ -96,10 +114,15 @@ int show_states(const Arguments& arguments) {
   if (stored.states.empty() && !stored.report.ok()) return conclude(stored.report);
   const bool may_note = !arguments.has("quiet");
   if (arguments.has("json")) {
-    print_as_json(stored.states);
+    print_as_json(stored);
   } else if (!arguments.has("reset")) {
     std::ranges::for_each(stored.states, print_in_words);
+    for (const std::string& line : stored.holdings) print(harmless(line) + "\n");
   }
+  if (may_note && arguments.has("reset"))
+    std::ranges::for_each(stored.holdings, [](const auto& line) { say_note(line); });
+  if (may_note && stored.holdings.empty() && !arguments.has("name"))
+    tell_of_holdings(stored, arguments.has("reset"));
   if (may_note && arguments.has("reset")) std::ranges::for_each(stored.states, tell_of_removal);
   if (may_note && stored.states.empty()) say_note("there is no state");
   return conclude(stored.report);
@@ -116,6 +139,9 @@ Command state_command() {
       {{"json", "", "Prints them as JSON, with every file."},
        {"reset", "", "Removes them, so that the next run reads everything. The rows that were loaded stay."},
        {"name", "NAME", "Takes only the state of this name."},
+       {"source", "URL",
+        "With a database or a file: the server whose changes it follows. Shows the slot there, or with "
+        "--reset drops it."},
        param_flag,
        state_flag,
        quiet_flag},

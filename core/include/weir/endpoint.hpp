@@ -26,6 +26,10 @@ WEIR_CORE_API Endpoint source_at(const Host& host, const std::string& location,
 WEIR_CORE_API Endpoint destination_at(const Host& host, const std::string& location,
                                       const std::optional<std::string>& named = {});
 
+/// The source that gives the changes of that database: the one of source_at(), with `_changes` after its
+/// name.
+WEIR_CORE_API Endpoint changes_at(const Host& host, const std::string& location);
+
 /// What to call a table of this source's rows: its own table, its file, or the fixed part of its glob. Empty
 /// if nothing suggests itself.
 WEIR_CORE_API std::string table_name_for(const Endpoint& source);

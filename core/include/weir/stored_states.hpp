@@ -27,6 +27,9 @@ struct StateRequest {
   std::optional<std::string> name;
   /// Removes the states, even damaged ones, once no run of them is under way. The count for {run} stays.
   bool removes = false;
+  /// For states_at(): the URL of the database whose changes the states follow, which keeps something for
+  /// them.
+  std::optional<std::string> source = {};
 };
 
 struct StoredStates {
@@ -34,6 +37,9 @@ struct StoredStates {
   std::vector<StoredState> states;
   /// Only its status and errors are set.
   Report report;
+  /// A line for each thing that a source's database keeps for them, such as a replication slot, or has let
+  /// go.
+  std::vector<std::string> holdings = {};
 };
 
 /// Those of a job's sources. No source is opened, and no action is run.

@@ -20,6 +20,7 @@ enum class Fault : std::uint8_t {
   Failure,  // The data or the world is.
   Bug,      // The code is.
   BadRow,   // One row is. Thrown from a function that handles one row, it sets that row aside.
+  Outage,   // A failure that may pass by itself, as when a server restarts.
 };
 
 /// What went wrong and where. Start with mistake(), failure() or bad_row(), and add what is known:
@@ -55,6 +56,7 @@ struct Error : std::exception {
 
 WEIR_APART Error mistake(std::string message) { return {Fault::Mistake, std::move(message)}; }
 WEIR_APART Error failure(std::string message) { return {Fault::Failure, std::move(message)}; }
+inline Error outage(std::string message) { return {Fault::Outage, std::move(message)}; }
 WEIR_APART Error bug(std::string message) { return {Fault::Bug, std::move(message)}; }
 WEIR_APART Error bad_row(std::string message) { return {Fault::BadRow, std::move(message)}; }
 

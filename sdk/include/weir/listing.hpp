@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 #include <weir/detail/boundary.hpp>
+#include <weir/follow.hpp>
 
 namespace weir {
 
@@ -46,6 +47,12 @@ class TableChoice {
     TextList all;
     for (const char* const* path = choice_->paths; *path; ++path) all.emplace_back(*path);
     return all;
+  }
+
+  /// For a source that follows a log; see follow.hpp.
+  Round round() const {
+    if (!choice_->round) throw bug("only a source with survey_holdings() has rounds");
+    return Round(*choice_->round);
   }
 
  private:

@@ -35,6 +35,7 @@ typedef struct weir_value {
 #define WEIR_PROBLEM_FAILURE 0 /* The data or the world is wrong: exit status 1. */
 #define WEIR_PROBLEM_MISTAKE 1 /* The job is: exit status 2. */
 #define WEIR_PROBLEM_BUG 2     /* The component is. */
+#define WEIR_PROBLEM_OUTAGE 3  /* Since 1.1. A failure that may pass by itself, as when a server restarts. */
 
 /* What went wrong. The host adds the step and, for a bad row, its origin. All but `size` and `message`
  * may be zero. */

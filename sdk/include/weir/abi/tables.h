@@ -23,6 +23,7 @@
 #define WEIR_ABI_TABLES_H
 
 #include <weir/abi/base.h>
+#include <weir/abi/follow.h>
 
 #define WEIR_KEY_FACT "weir.fact."
 
@@ -52,6 +53,8 @@ struct weir_table_choice {
   /* For a source that has WEIR_FILES too: the paths that its `path` matches, to open through the host. Each
    * table's step gets them all. The list ends with NULL. */
   const char* const* paths;
+
+  const weir_round* round; /* NULL unless the source has weir_source_holdings. */
 };
 
 /* For a source with WEIR_TABLES whose step has `tables`. One instance lists them, and is never opened. Then

@@ -24,6 +24,7 @@ WEIR_APART weir_problem to_c(const Error& error) {
   std::uint32_t kind = WEIR_PROBLEM_FAILURE;
   if (error.fault == Fault::Mistake) kind = WEIR_PROBLEM_MISTAKE;
   if (error.fault == Fault::Bug) kind = WEIR_PROBLEM_BUG;
+  if (error.fault == Fault::Outage) kind = WEIR_PROBLEM_OUTAGE;
   return {sizeof(weir_problem), kind,       to_c(error.message), to_c(error.hint), to_c(error.option),
           to_c(error.file),     error.line, to_c(error.column)};
 }
@@ -34,6 +35,7 @@ WEIR_APART Error from_c(const weir_problem& theirs) {
   Fault fault = Fault::Failure;
   if (problem.kind == WEIR_PROBLEM_MISTAKE) fault = Fault::Mistake;
   if (problem.kind == WEIR_PROBLEM_BUG) fault = Fault::Bug;
+  if (problem.kind == WEIR_PROBLEM_OUTAGE) fault = Fault::Outage;
   return Error(fault, std::string(from_c(problem.message)))
       .with_hint(from_c(problem.hint))
       .in_option(from_c(problem.option))

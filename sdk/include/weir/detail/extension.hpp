@@ -4,6 +4,7 @@
 
 #include <weir/abi/bounds.h>
 #include <weir/abi/changes.h>
+#include <weir/abi/follow.h>
 #include <weir/abi/forecast.h>
 #include <weir/abi/gather.h>
 #include <weir/abi/plugin.h>
@@ -36,6 +37,7 @@ constexpr const char* extension_name(const weir_source_bounds* /*table*/) { retu
 constexpr const char* extension_name(const weir_transform_bounds* /*table*/) { return WEIR_TRANSFORM_BOUNDS; }
 constexpr const char* extension_name(const weir_transform_gather* /*table*/) { return WEIR_TRANSFORM_GATHER; }
 constexpr const char* extension_name(const weir_source_tables* /*table*/) { return WEIR_SOURCE_TABLES; }
+constexpr const char* extension_name(const weir_source_holdings* /*table*/) { return WEIR_SOURCE_HOLDINGS; }
 constexpr const char* extension_name(const weir_destination_turn* /*table*/) { return WEIR_DESTINATION_TURN; }
 
 /// The component's optional table of that type, or null where it has none, or too short a one.

@@ -1,4 +1,4 @@
-// The optional tables of abi/tables.h.
+// The optional tables of abi/tables.h and abi/follow.h.
 #pragma once
 
 #include <weir/detail/changes_tables.hpp>
@@ -18,6 +18,28 @@ struct SourceTablesTable : SourceTable {
                     T::list_tables(options, services, choice);
                   }) {
       static constexpr weir_source_tables functions{sizeof functions, Guarded<list<T>>::call};
+      return &functions;
+    }
+    return nullptr;
+  }
+};
+
+struct SourceHoldingsTable : SourceTable {
+  template <class T>
+  static void survey(InstanceOf& me, const weir_holdings_request* raw, const weir_text_output* lines) {
+    HoldingsRequest request{Owner(raw->owner), {}, raw->releases != 0};
+    for (const weir_text& state : std::span(raw->states, raw->state_count))
+      request.states.emplace_back(from_c(state));
+    for (const auto& line : T::survey_holdings(me.options, me.services, request))
+      call(lines->add, lines, to_c(line));
+  }
+
+  template <class T>
+  WEIR_DETAIL_LOCAL static const weir_source_holdings* offered_by() {
+    if constexpr (requires(const Options& options, Services services, const HoldingsRequest& request) {
+                    T::survey_holdings(options, services, request);
+                  }) {
+      static constexpr weir_source_holdings functions{sizeof functions, Guarded<survey<T>>::call};
       return &functions;
     }
     return nullptr;

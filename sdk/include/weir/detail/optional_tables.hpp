@@ -122,19 +122,13 @@ struct OptionalTable {
 template <class T, std::uint32_t kind>
 std::vector<OptionalTable> optional_tables_of(const Abilities& said) {
   return {
-      SourceShardsTable::offered_by<T, kind>(said),
-      DestinationShardsTable::offered_by<T, kind>(said),
-      ForecastTable::offered_by<T, kind>(),
-      SourceStateTable::offered_by<T>(),
-      DestinationStateTable::offered_by<T>(),
-      DestinationChangesTable::offered_by<T>(),
-      TransformOriginsTable::offered_by<kind>(),
-      TransformPlacesTable::offered_by<kind>(),
-      SourceTablesTable::offered_by<T>(),
-      DestinationTurnTable::offered_by<T>(),
-      SourceBoundsTable::offered_by<T>(),
-      TransformBoundsTable::offered_by<T>(),
-      gather_table_of<T>(),
+      SourceShardsTable::offered_by<T, kind>(said), DestinationShardsTable::offered_by<T, kind>(said),
+      ForecastTable::offered_by<T, kind>(),         SourceStateTable::offered_by<T>(),
+      DestinationStateTable::offered_by<T>(),       DestinationChangesTable::offered_by<T>(),
+      TransformOriginsTable::offered_by<kind>(),    TransformPlacesTable::offered_by<kind>(),
+      SourceTablesTable::offered_by<T>(),           SourceHoldingsTable::offered_by<T>(),
+      DestinationTurnTable::offered_by<T>(),        SourceBoundsTable::offered_by<T>(),
+      TransformBoundsTable::offered_by<T>(),        gather_table_of<T>(),
   };
 }
 
