@@ -194,6 +194,7 @@ void Plan::expand(Step& step) {
       fill_in_table(spec);
     });
     Node& copy = add_copy(step, std::move(spec));
+    if (session_.run_number > 0) blaming(copy.spec, [&] { copy.services.number_output(); });
     if (auto& output = copy.services.files.output) output->settings().shared = staging;
     blaming(copy.spec, [&] { bind_reader(copy, taps); });
   }

@@ -44,7 +44,11 @@ SqliteDestination::SqliteDestination(const Options& options, DestinationSetup& s
   const bool is_one_of_many = !setup.facts.name.empty();
   if (is_one_of_many || (!read.key.empty() && read.mode != tables::Mode::ReplaceBy)) database_.expect_index();
   setup.encoded = Schema{{"record", Kind::Binary}};
-  setup.rejects_late = read.mode == tables::Mode::Changes;
+  if (read.mode == tables::Mode::Changes) {
+    // Only this mode holds its batch. With no round trips to save, a small one will do.
+    setup.rejects_late = true;
+    setup.default_max_size = std::uint64_t{1} << 20;
+  }
   setup.store = database_.identity();
   store();
 }

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from inputs import Inputs
 from programs import CACHE, Command, output_of, weir
 from results import Result, against, finding
-from s3_server import S3Server
+from s3_server import S3Server  # type: ignore[import]
 from timing import Digest, alternate, byte_digest
 
 DELAY = 0.05

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from inputs import Inputs
-from postgres_server import PostgresServer, program
+from postgres_server import PostgresServer, program  # type: ignore[import]
 from programs import Command, output_of, weir
 from results import Result, against, finding
 from timing import run_once

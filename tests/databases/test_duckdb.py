@@ -69,7 +69,8 @@ LEFT_OUT = {
     "a foreign key can't wait, and counts rows that the transaction has deleted": [
         "test_a_deferred_key_fails_before_anything_is_committed", "test_parent_and_child_are_replaced_together",
         "test_replace_by_of_a_parent_and_its_child_from_two_sources", "test_sync_of_a_parent_and_its_child",
-        "test_tables_that_exist_are_loaded_parents_first", "test_recreate_refuses_where_something_depends_on_the_table"],
+        "test_tables_that_exist_are_loaded_parents_first",
+        "test_recreate_refuses_where_something_depends_on_the_table"],
     "no foreign key can be added to a table": [
         "test_each_list_gets_a_table_with_its_keys", "test_new_tables_get_their_keys_and_defaults",
         "test_tables_that_refer_to_each_other", "test_a_copy_within_one_database"],

@@ -26,7 +26,9 @@ void read_message(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  if (const auto lsn = weir::pg::parse_lsn(bytes); lsn && weir::pg::parse_lsn(weir::pg::show_lsn(*lsn)) != lsn) std::abort();
+  if (const auto lsn = weir::pg::parse_lsn(bytes);
+      lsn && weir::pg::parse_lsn(weir::pg::show_lsn(*lsn)) != lsn)
+    std::abort();
   try {
     read_message(bytes.starts_with('w') ? weir::pg::StreamMessage::parse(bytes).content : bytes);
   } catch (const weir::Error&) {

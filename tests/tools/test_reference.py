@@ -115,7 +115,8 @@ class JobSchema(ReferenceCase):
         validator = self.validator()
         for component in json.loads(self.weir("plugins", "--json").stdout)["components"]:
             if component["kind"] == "file_system":
-                validator.validate({"steps": [{"source": "csv", "path": "a", "storage": json.loads(component["example"])}]})
+                validator.validate({"steps": [{"source": "csv", "path": "a",
+                                               "storage": json.loads(component["example"])}]})
                 continue
             usage = {component["kind"]: component["name"]} | json.loads(component["example"])
             is_action = component["kind"] == "action"

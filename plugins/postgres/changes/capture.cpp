@@ -11,7 +11,7 @@ namespace weir::pg {
 namespace {
 
 /// Of the changes that wait in memory, for one table and for all.
-constexpr std::size_t block_bytes = std::size_t{256} << 10;
+constexpr std::size_t block_bytes = std::size_t{64} << 10;
 constexpr std::size_t most_waiting_bytes = std::size_t{8} << 20;
 
 }  // namespace

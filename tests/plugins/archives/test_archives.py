@@ -44,7 +44,8 @@ class Codecs(WeirCase):
             with self.subTest(suffix):
                 self.write(f"in.csv.{suffix}", codec.compress(TEXT.encode()) + codec.compress(b"0,last\n"))
                 self.weir("copy", f"in.csv.{suffix}", f"out.csv.{suffix}")
-                self.assertTrue(codec.decompress((self.dir / f"out.csv.{suffix}").read_bytes()).decode() == TEXT + "0,last\n")
+                written = (self.dir / f"out.csv.{suffix}").read_bytes()
+                self.assertTrue(codec.decompress(written).decode() == TEXT + "0,last\n")
 
     def test_damage_is_named(self):
         for suffix, codec in (("bz2", bz2), ("xz", lzma)):
@@ -143,7 +144,8 @@ class Archives(WeirCase):
         cases = [("zip", stored[:-30], "truncated"), ("zip", stored.replace(b"99999,", b"99998,"), "damaged"),
                  ("zip", b"", "no bytes"), ("zip", bytes(locked), "password"),
                  ("zip", zipped([("a.csv", "id\n1\n")] * 2), "two files of this name"),
-                 ("tar", two[:1024], "no end mark"), ("tar", two[:1540], "truncated"), ("tar", TEXT.encode(), "not a tar")]
+                 ("tar", two[:1024], "no end mark"), ("tar", two[:1540], "truncated"),
+                 ("tar", TEXT.encode(), "not a tar")]
         for suffix, content, words in cases:
             with self.subTest(words):
                 self.write(f"in.{suffix}", content)

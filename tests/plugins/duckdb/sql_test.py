@@ -18,7 +18,8 @@ class DuckDbSql(TransformCase):
     def test_a_join_and_a_window(self):
         self.job([self.source([{"shop": "a", "city": "Oslo"}], "shops"), self.source(SALES),
                   sql("select city, sum(total) over (order by year, shop) as so_far "
-                      "from input left join shops using (shop) order by 2 -- the end", **{"with": {"shops": "shops"}}), OUT])
+                      "from input left join shops using (shop) order by 2 -- the end", **{"with": {"shops": "shops"}}),
+                  OUT])
         self.assertEqual(self.read_rows("out.jsonl"), [{"city": "Oslo", "so_far": 2}, {"city": "Oslo", "so_far": 5},
                                                        {"city": None, "so_far": 9}])
 

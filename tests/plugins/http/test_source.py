@@ -21,7 +21,8 @@ def api(request):
     start = int(query.get("from", 0)) + 3 * (int(query.get("page", 1)) - 1)
     link = f"?from={start + 3}" if start + 3 < len(RECORDS) else None
     headers = {"Link": f'</a,b>; title="x; rel=next", <{link}>; rel="last next"'} if link else {}
-    return page({"data": RECORDS[start:start + 3], "links": {"next": link}, "token": link and start + 3}, headers=headers)
+    return page({"data": RECORDS[start:start + 3], "links": {"next": link}, "token": link and start + 3},
+                headers=headers)
 
 
 class Source(WeirCase):

@@ -47,7 +47,8 @@ class Arrow(WeirCase):
         self.write("in.arrows", stream_of(table))
         self.weir("copy", "in.arrows", "out.jsonl")
         self.assertEqual(self.read_rows("out.jsonl"),
-                         [{"view": "a", "dict": "b", "day": "1970-01-02", "at": "1970-01-01 00:01:01", "time": "00:01:01",
+                         [{"view": "a", "dict": "b", "day": "1970-01-02", "at": "1970-01-01 00:01:01",
+                           "time": "00:01:01",
                            "large": [1], "map": [{"key": "k", "value": 1}], "none": None}])
 
     def test_a_large_batch_and_files_that_differ(self):
@@ -55,8 +56,9 @@ class Arrow(WeirCase):
         self.write("1.arrows", stream_of(pa.table({"n": range(count), "l": [[n, -n] for n in range(count)]})))
         self.write("2.arrows", stream_of(pa.table({"x": ["a"], "n": pa.array([7], pa.int8())})))
         self.weir("copy", "*.arrows", "out.jsonl", "--where", "n in (7, 99999)")
-        self.assertEqual(self.read_rows("out.jsonl"), [{"n": 7, "l": [7, -7], "x": None}, {"n": 99999, "l": [99999, -99999], "x": None},
-                                                       {"n": 7, "l": None, "x": "a"}])
+        self.assertEqual(self.read_rows("out.jsonl"),
+                         [{"n": 7, "l": [7, -7], "x": None}, {"n": 99999, "l": [99999, -99999], "x": None},
+                          {"n": 7, "l": None, "x": "a"}])
 
     def test_damage_is_named(self):
         whole = stream_of(TABLE, max_chunksize=1)

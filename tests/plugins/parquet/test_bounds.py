@@ -44,7 +44,8 @@ class Bounds(WeirCase):
                                   f'"{name}" not between {a} and {b}'])
 
         for _ in range(60):
-            condition = chance.choice(["{}", "{}", "{} and {}", "{} or {}", "not {}"]).format(comparison(), comparison())
+            condition = chance.choice(["{}", "{}", "{} and {}", "{} or {}", "not {}"]).format(comparison(),
+                                                                                              comparison())
             with self.subTest(condition):
                 self.assertEqual(self.result("with.parquet", condition), self.result("without.parquet", condition))
 

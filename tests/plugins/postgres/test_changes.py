@@ -59,7 +59,8 @@ class Rows(ChangesCase):
                     '1 day', 12.5, 'b', '00000000-0000-4000-8000-00000000000a', 'infinity', E'\\t"é\\n'"""
         self.sql(f"""create type e as enum ('b'); alter database postgres set datestyle = german;
                      create table t (id int primary key, b bool, p numeric(5,2), n numeric, f real, y bytea, d date,
-                                     z timestamptz, j jsonb, a int[], i interval, m money, e e, u uuid, late date, s text);
+                                     z timestamptz, j jsonb, a int[], i interval, m money, e e, u uuid,
+                                     late date, s text);
                      insert into t values (1, {values})""")
         self.addCleanup(self.sql, "alter database postgres reset datestyle")
         self.catch_up()

@@ -34,7 +34,8 @@ class Care(ChangesCase):
 
     def test_looking_changes_nothing(self):
         self.write("job.json", self.catch_up("--print-job").stdout)
-        looks = [("check", "job.json"), ("check", "job.json", "--connect"), ("preview", "job.json"), ("state", "job.json")]
+        looks = [("check", "job.json"), ("check", "job.json", "--connect"), ("preview", "job.json"),
+                 ("state", "job.json")]
         for look in looks:
             self.weir(*look)
         self.assertEqual((self.kept(), self.names()), (NOTHING, ["job.json"]))

@@ -73,7 +73,8 @@ class UnderPgbench(ChangesCase):
         copy = self.enterContext(PostgresServer())
 
         def select(query):
-            return subprocess.check_output([*copy.psql(), "-c", query], text=True, stderr=subprocess.DEVNULL).splitlines()
+            return subprocess.check_output([*copy.psql(), "-c", query], text=True,
+                                           stderr=subprocess.DEVNULL).splitlines()
 
         self.play(copy.url(), select, [self.server, copy])
 

@@ -100,7 +100,8 @@ class S3(WeirCase):
         self.assertLess(sum(proxy.sent), size / 5)
 
     def test_only_what_is_new_is_read_and_then_moved(self):
-        flags = ["s3://lake/inbox/*.csv", "out.db", "-o", "table=t", "-i", "move_to=s3://lake/done", "-i", "incremental=true"]
+        flags = ["s3://lake/inbox/*.csv", "out.db", "-o", "table=t", "-i", "move_to=s3://lake/done", "-i",
+                 "incremental=true"]
         for n in (1, 2):
             self.server.put(f"inbox/a {n}+.csv", f"id\n{n}\n".encode())
             self.copy(*flags)
@@ -165,7 +166,8 @@ class S3(WeirCase):
     def test_a_bucket_in_another_region_is_followed(self):
         self.server.put("a.csv", b"id\n1\n")
         moved = Answer(status=301, headers={"x-amz-bucket-region": "eu-north-1"})
-        self.through(lambda request: self.upstream(request) if "eu-north-1" in request.headers["Authorization"] else moved)
+        self.through(lambda request:
+                     self.upstream(request) if "eu-north-1" in request.headers["Authorization"] else moved)
         self.copy("s3://lake/a.csv", "out.jsonl")
         self.assertEqual(self.ids(), [1])
 
@@ -215,19 +217,22 @@ class S3(WeirCase):
         self.assertIn(0, statuses)
 
     def test_a_part_that_is_always_refused_leaves_no_upload(self):
-        self.through(lambda request: Answer(status=500) if request.query.get("partNumber") == "2" else self.upstream(request))
+        self.through(lambda request:
+                     Answer(status=500) if request.query.get("partNumber") == "2" else self.upstream(request))
         self.write("in.csv", LARGE)
         self.copy("in.csv", "s3://lake/refused.csv", "-o", "storage.retries=1", status=1, says=["500"])
         self.assertIsNone(self.server.get("refused.csv"))
 
     def test_the_verifier_passes_it(self):
         self.server.put("tried/a.csv", b"id\n1\n")
-        done = self.weir("plugin", "verify", WEIR.parents[1] / "lib/weir/plugins/s3.so", "--at", "s3://lake/tried", env=self.env)
+        done = self.weir("plugin", "verify", WEIR.parents[1] / "lib/weir/plugins/s3.so", "--at", "s3://lake/tried",
+                         env=self.env)
         self.assertNotIn("skipped  ", done.stdout)
         self.assertRegex(done.stdout, r"uploads")
 
     def test_it_works_beside_the_other_users_of_libcurl(self):
         web = self.enterContext(WebServer(lambda request: Answer(b"id\n7\n")))
-        for done in (self.copy(f"{web.url}/a.csv", "s3://lake/web.csv", "-q"), self.copy("s3://lake/web.csv", web.url, "-q")):
+        for done in (self.copy(f"{web.url}/a.csv", "s3://lake/web.csv", "-q"),
+                     self.copy("s3://lake/web.csv", web.url, "-q")):
             self.assertEqual(done.stderr, "")
         self.assertEqual(web.requests[-1].body, b'{"id":7}\n')

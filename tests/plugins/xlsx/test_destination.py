@@ -19,10 +19,12 @@ class Destination(WeirCase):
         cases = {"int": ([999_999_999_999_999], [999_999_999_999_999], [2**53 + 1]),
                  "float": ([0.1 + 0.2, 1e300], [0.1 + 0.2, 1e300], ["NaN"]),
                  "decimal(30,2)": (["1.50", "1234567890123.45"], [1.5, 1234567890123.45], ["12345678901234.56"]),
-                 "date": (["1900-03-01", "9999-12-31"], [dt.datetime(1900, 3, 1), dt.datetime(9999, 12, 31)], ["1899-12-31"]),
+                 "date": (["1900-03-01", "9999-12-31"], [dt.datetime(1900, 3, 1), dt.datetime(9999, 12, 31)],
+                          ["1899-12-31"]),
                  "timestamp": (["2025-03-04 01:02:03.456"], [dt.datetime(2025, 3, 4, 1, 2, 3, 456000)],
                                ["2025-03-04 01:02:03.456789"]),
-                 "timestamptz": (["2025-03-04T01:00:00+02:00"], [dt.datetime(2025, 3, 3, 23)], ["0001-01-01T00:00:00Z"])}
+                 "timestamptz": (["2025-03-04T01:00:00+02:00"], [dt.datetime(2025, 3, 3, 23)],
+                                 ["0001-01-01T00:00:00Z"])}
         for kind, (given, stored, odd) in cases.items():
             with self.subTest(kind):
                 self.write_column(kind, given + odd, says=["Excel would change", f"A{len(given) + 2}"])
@@ -35,7 +37,8 @@ class Destination(WeirCase):
         self.assertEqual([(cell.value, cell.data_type) for cell in cells], [(text, "s") for text in texts])
 
     def test_it_reads_back_what_it_wrote(self):
-        rows = [{"t": "\0\x1f_x0041_\uffff", "b": True, "at": "2025-03-04T01:02:03.5Z"}, {"t": "", "b": None, "at": None},
+        rows = [{"t": "\0\x1f_x0041_\uffff", "b": True, "at": "2025-03-04T01:02:03.5Z"},
+                {"t": "", "b": None, "at": None},
                 {"t": None, "b": None, "at": None}]
         self.write("in.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
         self.weir("copy", "in.jsonl", "out.xlsx", "-i", "types.at=timestamptz")
@@ -51,7 +54,8 @@ class Destination(WeirCase):
 
     def test_several_destinations_fill_one_workbook(self):
         def steps(second):
-            return [{"source": "rows", "id": "in", "rows": [{"n": 1}]}, {"destination": "xlsx", "path": "out.xlsx", "sheet": "A & é"},
+            return [{"source": "rows", "id": "in", "rows": [{"n": 1}]},
+                    {"destination": "xlsx", "path": "out.xlsx", "sheet": "A & é"},
                     {"destination": "xlsx", "from": "in", "path": "out.xlsx"} | second]
 
         self.job(steps({"sheet": "a & é"}), status=2, says=["two destinations write the sheet"])

@@ -22,13 +22,15 @@ class Source(WeirCase):
 
     def by_hand(self, rows, strings=""):
         def relations(**targets):
-            return "<Relationships>" + "".join(f'<Relationship Id="{kind}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
-                                               for kind, target in targets.items()) + "</Relationships>"
+            return "<Relationships>" + "".join(
+                f'<Relationship Id="{kind}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
+                for kind, target in targets.items()) + "</Relationships>"
 
         with zipfile.ZipFile(self.dir / "in.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
             book.writestr("_rels/.rels", relations(officeDocument="/xl/book.xml"))
             book.writestr("xl/_rels/book.xml.rels", relations(worksheet="../xl/One.xml", sharedStrings="/xl/s.xml"))
-            book.writestr("xl/book.xml", '<x:workbook><x:sheets><x:sheet name="a" r:id="worksheet"/></x:sheets></x:workbook>')
+            book.writestr("xl/book.xml",
+                          '<x:workbook><x:sheets><x:sheet name="a" r:id="worksheet"/></x:sheets></x:workbook>')
             book.writestr("xl/s.xml", f"<sst>{strings}</sst>")
             book.writestr("xl/one.xml", '\ufeff<?xml version="1.0"?>\n<worksheet><dimension ref="A1"/>'
                                         f"<sheetData>{rows}</sheetData></worksheet>")
@@ -72,7 +74,8 @@ class Source(WeirCase):
 
     def test_mixed_cells_are_text(self):
         self.book([["a", "b"], [1.5, 1], ["n/a", 2], [dt.date(2025, 3, 4), 3]])
-        self.assertEqual([row["a"] for row in self.rows(says=["A2 has a number", "A3 text"])], ["1.5", "n/a", "2025-03-04"])
+        self.assertEqual([row["a"] for row in self.rows(says=["A2 has a number", "A3 text"])],
+                         ["1.5", "n/a", "2025-03-04"])
         self.weir("copy", "in.xlsx", "out.csv", "-i", "types.a=float", status=1, says=["line 3", "A3", '"n/a"'])
 
     def test_errors_and_formulas_without_results_are_bad_rows(self):
@@ -83,11 +86,14 @@ class Source(WeirCase):
         self.assertEqual([(bad["line"], "B3" in json.dumps(bad)) for bad in self.read_rows("bad.jsonl")], [(3, True)])
 
     def test_titles_headers_empty_rows_and_footers(self):
-        self.book([["Stock"], [], [None, " a ", None, "a"], [None, 1, 2, 3], [], [None, 4, 5, 6, 7], [None, "Total", 7]])
+        self.book([["Stock"], [], [None, " a ", None, "a"], [None, 1, 2, 3], [], [None, 4, 5, 6, 7],
+                   [None, "Total", 7]])
         self.assertEqual(self.rows(skip_footer=1, says=['title "Stock"', "1 empty row"]),
-                         [{"a": 1, "column_2": 2, "a_2": 3, "column_4": None}, {"a": 4, "column_2": 5, "a_2": 6, "column_4": 7}])
+                         [{"a": 1, "column_2": 2, "a_2": 3, "column_4": None},
+                          {"a": 4, "column_2": 5, "a_2": 6, "column_4": 7}])
         self.assertEqual(self.rows(range="C4:D6", header="false", keep_empty_rows="true"),
-                         [{"column_1": 2, "column_2": 3}, {"column_1": None, "column_2": None}, {"column_1": 5, "column_2": 6}])
+                         [{"column_1": 2, "column_2": 3}, {"column_1": None, "column_2": None},
+                          {"column_1": 5, "column_2": 6}])
         self.assertEqual(self.rows(range="D:D", skip_rows=2), [{"a": 3}, {"a": None}, {"a": 6}])
         self.weir("copy", "in.xlsx", "out.csv", "-i", "range=D3:B", status=2, says=["is not a range"])
 
@@ -114,15 +120,18 @@ class Source(WeirCase):
         self.assertEqual(self.rows("*.xlsx"), [{"a": 1, "b": "x", "c": None}, {"a": 2.5, "b": None, "c": True}])
 
     def test_strings_of_every_kind_and_cells_without_places(self):
-        self.by_hand("""<row><c t="s"><v>0</v></c><c/><c t='inlineStr'><is><t>a&amp;&#x1F600;<![CDATA[<]]></t></is></c></row>
+        self.by_hand("""<row><c t="s"><v>0</v></c><c/>
+            <c t='inlineStr'><is><t>a&amp;&#x1F600;<![CDATA[<]]></t></is></c></row>
                         <!-- > --><row r="9"><c r="B9" t="str"><f>A1</f><v>_x000D__x005F_x0041_</v></c>
                         <c><f>1+1</f><v> 2 </v></c></row>""",
-                     "<si><r><rPr><b/></rPr><t>ri</t></r><r><t xml:space='preserve'>ch </t></r><rPh><t>no</t></rPh></si>")
+                     "<si><r><rPr><b/></rPr><t>ri</t></r><r><t xml:space='preserve'>ch </t></r>"
+                     "<rPh><t>no</t></rPh></si>")
         self.assertEqual([list(row.values()) for row in self.rows(header="false")],
                          [["rich ", None, "a&😀<"], [None, "\r_x0041_", "2"]])
 
     def test_a_large_sheet_keeps_its_order_on_any_threads(self):
-        self.by_hand("".join(f"<row><c><v>{n}</v></c><c t='s'><v>0</v></c></row>" for n in range(60_000)), "<si><t>x</t></si>")
+        self.by_hand("".join(f"<row><c><v>{n}</v></c><c t='s'><v>0</v></c></row>" for n in range(60_000)),
+                     "<si><t>x</t></si>")
         for threads in (1, 4):
             self.weir("copy", "in.xlsx", "out.csv", "--threads", threads)
             self.assertTrue(self.read("out.csv") == "".join(f"{n},x\n" for n in range(60_000)))
@@ -135,7 +144,8 @@ class Source(WeirCase):
                                      ("in.xlsx", whole[:-40], "truncated"), ("in.xlsx", b"a,b\n", "not a zip file")):
             self.write(name, content)
             self.weir("copy", name, "out.csv", status=1, says=[name, words])
-        for rows, words in (("<row><c t='s'><v>5</v></c></row>", "shared string"), ("<row r='2'/><row r='1'/>", "out of order"),
+        for rows, words in (("<row><c t='s'><v>5</v></c></row>", "shared string"),
+                            ("<row r='2'/><row r='1'/>", "out of order"),
                             ("<row><c r='XFE1'><v>1</v></c></row>", "last column"), ("<row><c>", "ends too soon"),
                             ("<!DOCTYPE a>", "DTD")):
             self.by_hand(rows)
