@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <weir/detail/extension.hpp>
+
 #include "answer.hpp"
 #include "choices.hpp"
 #include "column_search.hpp"
@@ -186,10 +188,16 @@ class Fitter {
   bool has_run_ = false;
 };
 
+void skip_unless_it_may_run(const Case& subject) {
+  if (const auto why = refusal(subject.info(), subject.request)) skip(*why);
+  if (detail::extension_of<weir_source_holdings>(*subject.component.raw))
+    skip("it follows a database's log, which the verifier can't play");
+}
+
 }  // namespace
 
 Fit fit(const Case& subject) {
-  if (const auto why = refusal(subject.info(), subject.request)) skip(*why);
+  skip_unless_it_may_run(subject);
   Fitter fitter(subject);
   if (auto found = fitter.find()) {
     tell_situation(found->trial);
@@ -202,7 +210,7 @@ Fit fit(const Case& subject) {
 }
 
 Trial trial_on(const Case& subject, const std::string& bytes) {
-  if (const auto why = refusal(subject.info(), subject.request)) skip(*why);
+  skip_unless_it_may_run(subject);
   Fitter fitter(subject);
   std::vector<Trial> trials = fitter.readers(file_name(subject.info()), bytes);
   if (trials.empty()) skip(fitter.complaint);

@@ -1,6 +1,7 @@
 #include "planning/bounds.hpp"
 
 #include <weir/abi/bounds.h>
+#include <weir/arrow.hpp>
 
 namespace weir::core {
 

@@ -1,5 +1,6 @@
 #include "planning/file_rules.hpp"
 
+#include <weir/options.hpp>
 #include "files/codec.hpp"
 #include "files/output_path.hpp"
 #include "files/url.hpp"

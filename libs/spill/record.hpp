@@ -1,6 +1,7 @@
 // A key and a value, both bytes. Records lie end to end: the two sizes, in 32 bits each, then the two.
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <weir/buffer.hpp>
 #include <weir/error.hpp>

@@ -3,6 +3,7 @@
 
 #include <weir/transform.hpp>
 
+#include <weir/description.hpp>
 #include "duckdb/connection.hpp"
 
 namespace weir::duck {

@@ -3,6 +3,7 @@
 
 #include <arrow/ipc/reader.h>
 
+#include <weir/type.hpp>
 #include "parquet/streams.hpp"
 
 namespace weir::pq {

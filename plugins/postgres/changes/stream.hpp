@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include <functional>
 #include "postgres/changes/messages.hpp"
 #include "postgres/hosts.hpp"
 

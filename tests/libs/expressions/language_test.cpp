@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_points_at_its_place) {
   for (const auto& [text, says] : Cases{{"uper(name)", "did you mean \"upper\"?"},
                                         {"upper(n)", "takes text for \"text\", not int"},
                                         {"substr(name)", "too few"},
-                                        {"sum(n)", "\"sql\" transform"},
+                                        {"sum(n)", "\"aggregate\" transform"},
                                         {"name > 5", "text can't be compared with int"},
                                         {"name = \"paid\"", "single quotes"},
                                         {"day > '2025-02-30'", "is not a date"},
