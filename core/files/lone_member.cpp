@@ -10,10 +10,11 @@ namespace {
 /// By their ways from the archive's top.
 void add_members(FileSystem& file_system, const std::string& archive, const std::string& folder,
                  std::vector<std::string>& members) {
-  for (const std::string& name : file_system.list(archive + "/" + folder)) {
+  const std::string top = archive + "/";
+  for (const std::string& name : file_system.list(top + folder)) {
     if (name.starts_with('.')) continue;
     const std::string member = folder + name;
-    if (file_system.is_true_folder(archive + "/" + member)) {
+    if (file_system.is_true_folder(top + member)) {
       add_members(file_system, archive, member + "/", members);
     } else {
       members.push_back(member);

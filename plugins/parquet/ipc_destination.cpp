@@ -20,7 +20,7 @@ arrow::ipc::IpcWriteOptions settings_in(const Options& options) {
   auto settings = arrow::ipc::IpcWriteOptions::Defaults();
   settings.use_threads = false;
   settings.memory_pool = arrow::system_memory_pool();
-  const std::string compression = options.get<std::string>("compression");
+  const auto compression = options.get<std::string>("compression");
   if (compression != "none") {
     settings.codec = ok(arrow::util::Codec::Create(compression == "zstd" ? arrow::Compression::ZSTD
                                                                          : arrow::Compression::LZ4_FRAME));

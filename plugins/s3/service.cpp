@@ -164,7 +164,7 @@ const S3Client& Service::client_for(const std::string& bucket, Connections conne
 }
 
 bool Service::learn_region(const std::string& bucket, const S3Error& error) {
-  const Aws::Http::HeaderValueCollection headers = error.GetResponseHeaders();
+  const Aws::Http::HeaderValueCollection& headers = error.GetResponseHeaders();
   const auto told = headers.find("x-amz-bucket-region");
   const bool is_misdirected = status_of(error) == 301 || status_of(error) == 400;
   if (!is_misdirected || told == headers.end()) return false;

@@ -83,7 +83,7 @@ class TryNode : public Node {
 
   Column evaluate(const Frame& frame) override {
     std::vector<Failure> failures;
-    const Column values = argument(0, {frame.chunk, frame.rows, frame.live, failures, frame.held});
+    Column values = argument(0, {frame.chunk, frame.rows, frame.live, failures, frame.held});
     if (failures.empty()) return values;
     Mask failed(frame.rows, false);
     for (const Failure& each : failures) failed.set(each.row);
