@@ -25,10 +25,22 @@ std::size_t units_in(std::string_view text) {
   return units;
 }
 
+bool starts_with_control(std::string_view text) {
+  return static_cast<unsigned char>(text.front()) < ' ' &&
+         std::string_view("\t\n\r").find(text.front()) == std::string_view::npos;
+}
+
+bool starts_with_no_character(std::string_view text) {
+  return text.starts_with("\xEF\xBF\xBE") || text.starts_with("\xEF\xBF\xBF");
+}
+
+/// The underscore that ends it may be the one that starts the next character's own escape.
 bool starts_as_escape(std::string_view text) {
   const auto is_hex = [](unsigned char c) { return std::isxdigit(c) != 0; };
-  return text.size() >= 7 && text.starts_with("_x") && text[6] == '_' &&
-         std::ranges::all_of(text.substr(2, 4), is_hex);
+  if (text.size() < 7 || !text.starts_with("_x") || !std::ranges::all_of(text.substr(2, 4), is_hex))
+    return false;
+  const std::string_view rest = text.substr(6);
+  return rest.starts_with('_') || starts_with_control(rest) || starts_with_no_character(rest);
 }
 
 /// Excel keeps 15 digits of what it shows. A fraction's last zeros don't count.
@@ -49,9 +61,9 @@ void append_escaped(Buffer& out, std::string_view text) {
     const auto byte = static_cast<unsigned char>(text.front());
     if (byte == '&' || byte == '<' || byte == '>' || byte == '"' || byte == '\r') {
       out.append(fmt::format("&#{};", static_cast<int>(byte)));
-    } else if ((byte < ' ' && byte != '\t' && byte != '\n') || starts_as_escape(text)) {
+    } else if (starts_with_control(text) || starts_as_escape(text)) {
       out.append(fmt::format("_x{:04X}_", static_cast<int>(byte)));
-    } else if (text.starts_with("\xEF\xBF\xBE") || text.starts_with("\xEF\xBF\xBF")) {
+    } else if (starts_with_no_character(text)) {
       out.append(text[2] == '\xBE' ? "_xFFFE_" : "_xFFFF_");
       text.remove_prefix(2);
     } else {

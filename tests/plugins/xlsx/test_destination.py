@@ -37,7 +37,7 @@ class Destination(WeirCase):
         self.assertEqual([(cell.value, cell.data_type) for cell in cells], [(text, "s") for text in texts])
 
     def test_it_reads_back_what_it_wrote(self):
-        rows = [{"t": "\0\x1f_x0041_\uffff", "b": True, "at": "2025-03-04T01:02:03.5Z"},
+        rows = [{"t": "\0\x1f_x0041_ _x0041\1 _x0041\uffff", "b": True, "at": "2025-03-04T01:02:03.5Z"},
                 {"t": "", "b": None, "at": None},
                 {"t": None, "b": None, "at": None}]
         self.write("in.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
