@@ -156,8 +156,9 @@ class NewPlugins(InstallCase):
         self.assertEqual(gzip.decompress((self.dir / "out.gz").read_bytes()), b"sales@example.com\n")
 
     def test_file_system(self):
-        self.scaffold("acme", "file_system", "--at", "acme://books", "-o", f"root={self.dir}/build/store")
-        storage = {"root": "build/store"}
+        self.write("store/books/a.csv", "n\n1\n")
+        self.scaffold("acme", "file_system", "--at", "acme://books", "-o", f"root={self.dir}/store")
+        storage = {"root": "store"}
         self.run_steps({"source": "csv", "path": "in.csv"},
                        {"destination": "jsonl", "path": "acme://out/a.jsonl.gz", "storage": storage})
         self.assertEqual(self.run_steps({"source": "jsonl", "path": "acme://out/*", "storage": storage},
