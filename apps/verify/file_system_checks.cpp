@@ -55,7 +55,8 @@ class StoreUnderTest final : detail::HostBase {
     const bool reads_archives = !subject.info().extensions.empty();
     if (place.empty()) skip(reads_archives ? "give it an archive with --at" : "give it a URL with --at");
     if (reads_archives) return Setting::map({{"path", place}, {"length", std::filesystem::file_size(place)}});
-    return trial_with(subject.component, Setting::map(), subject.request).options;
+    const Setting given = own_options(subject.info(), subject.request);
+    return trial_with(subject.component, given, subject.request).options;
   }
 
   void* create() {
