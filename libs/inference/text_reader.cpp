@@ -4,6 +4,7 @@
 
 #include "bytes/padded_copy.hpp"
 #include "inference/batch_readers.hpp"
+#include "inference/quick_values.hpp"
 #include "inference/shape.hpp"
 #include "json/json_value.hpp"
 #include "text/late_zeros.hpp"
@@ -58,12 +59,6 @@ std::optional<double> parse_not_finite(std::string_view text) {
   if (equal_ignoring_case(text, "nan")) return parse_float("NaN");
   if (!equal_ignoring_case(text, "inf") && !equal_ignoring_case(text, "infinity")) return std::nullopt;
   return parse_float(negative ? "-Infinity" : "Infinity");
-}
-
-template <class T>
-bool keep(const std::optional<T>& parsed, T& value) {
-  value = parsed.value_or(T());
-  return parsed.has_value();
 }
 
 constexpr bool is_number(Kind kind) {
@@ -215,9 +210,47 @@ std::optional<Error> TextReader::append(Builder& builder, TextCell cell) const {
   }
 }
 
-/// `fast` takes a PlainNumber, or for other types a cell, and a value. It says whether it could set that.
-template <class T, class Fast>
-[[gnu::noinline]] Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const {
+template <class T>
+bool TextReader::append_quickly(Builder& builder, TextCell cell) const {
+  const QuickValues quick(type_, form_);
+  typename T::Value value{};
+  bool is_read = false;
+  if constexpr (is_number(T::kind)) {
+    PlainNumber number;
+    is_read = read_plain_number(cell, number) && quick.read(T(), number, value);
+  } else {
+    is_read = quick.read(T(), cell, value);
+  }
+  if (is_read) builder.append<T>(value);
+  return is_read;
+}
+
+bool TextReader::append_if_plain(Builder& builder, TextCell cell) const {
+  if (cell.empty()) return false;
+  switch (type_.kind()) {
+    case Kind::Text:
+      builder.append<Text>(cell);
+      return true;
+    case Kind::Int:
+      return append_quickly<Int>(builder, cell);
+    case Kind::Float:
+      return append_quickly<Float>(builder, cell);
+    case Kind::Decimal:
+      return append_quickly<Decimal>(builder, cell);
+    case Kind::Date:
+      return append_quickly<Date>(builder, cell);
+    case Kind::Timestamp:
+      return append_quickly<Timestamp>(builder, cell);
+    case Kind::TimestampTz:
+      return append_quickly<TimestampTz>(builder, cell);
+    default:
+      return false;
+  }
+}
+
+template <class T>
+[[gnu::noinline]] Column TextReader::read_fixed(Cells cells, std::vector<BadCell>& bad) const {
+  const QuickValues quick(type_, form_);
   using Value = typename T::Value;
   Buffer buffer(cells.size() * sizeof(Value));
   auto* const values = buffer.as<Value>();
@@ -255,12 +288,12 @@ template <class T, class Fast>
       const PlainNumbers plain(some, short_ones.others);
       read_others(short_ones, [&](std::size_t i, Value& value) {
         PlainNumber number;
-        return plain.read(i, number) && fast(number, value);
+        return plain.read(i, number) && quick.read(T(), number, value);
       });
     } else {
       const PlainTimes times(some, form_.date_format ? Kind::Text : T::kind);
       if (times.others != CellBatch(some).others) take(times.values);
-      read_others(times, [&](std::size_t i, Value& value) { return fast(some[i], value); });
+      read_others(times, [&](std::size_t i, Value& value) { return quick.read(T(), some[i], value); });
     }
   }
   return {type_, cells.size(), nulls.finish(), std::move(buffer)};
@@ -279,47 +312,21 @@ Column TextReader::read_slowly(Cells cells, std::vector<BadCell>& bad) const {
 }
 
 Column TextReader::read(Cells cells, std::vector<BadCell>& bad) const {
-  const bool points = form_.marks.decimal == '.';
-  const bool guards = form_.guards_zeros;
-  LateZeros* const zeros = form_.late_zeros.get();
-  const bool iso = !form_.date_format;
   switch (type_.kind()) {
     case Kind::Text:
       return read_text(type_, cells);
     case Kind::Int:
-      return read_fixed<Int>(cells, bad, [](const PlainNumber& number, std::int64_t& value) {
-        value = number.signed_digits();
-        return number.scale == 0 && number.whole <= 18;
-      });
+      return read_fixed<Int>(cells, bad);
     case Kind::Float:
-      return read_fixed<Float>(cells, bad, [points, guards, zeros](const PlainNumber& number, double& value) {
-        if (guards && number.scale > 1 && number.digits % 10 == 0) return false;
-        if (!points || !to_float_quickly(number.digits, static_cast<int>(number.scale), value)) return false;
-        value *= number.negative ? -1.0 : 1.0;
-        if (zeros) zeros->see(number.scale, number.digits % 10 == 0);
-        return true;
-      });
-    case Kind::Decimal: {
-      const auto scale = static_cast<unsigned>(type_.scale());
-      const auto most = static_cast<unsigned>(std::min(type_.precision(), 18));
-      return read_fixed<Decimal>(cells, bad, [points, scale, most](const PlainNumber& number, Int128& value) {
-        value = number.signed_digits();
-        return points && number.scale == scale && number.whole + scale <= most;
-      });
-    }
+      return read_fixed<Float>(cells, bad);
+    case Kind::Decimal:
+      return read_fixed<Decimal>(cells, bad);
     case Kind::Date:
-      return read_fixed<Date>(cells, bad, [iso](TextCell cell, std::int32_t& value) {
-        return iso && plain_time::read_date(cell, value);
-      });
+      return read_fixed<Date>(cells, bad);
     case Kind::Timestamp:
-      return read_fixed<Timestamp>(cells, bad, [iso](TextCell cell, std::int64_t& value) {
-        return iso && (plain_time::read_timestamp(cell, value) || keep(parse_timestamp(cell), value));
-      });
+      return read_fixed<Timestamp>(cells, bad);
     case Kind::TimestampTz:
-      return read_fixed<TimestampTz>(cells, bad, [iso](TextCell cell, std::int64_t& value) {
-        return iso && (plain_time::read_utc_timestamp(cell, value) ||
-                       (cell.ends_with('Z') && keep(parse_timestamptz(cell), value)));
-      });
+      return read_fixed<TimestampTz>(cells, bad);
     default:
       return read_slowly(cells, bad);
   }

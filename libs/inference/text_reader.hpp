@@ -39,6 +39,8 @@ class TextReader {
 
   /// Appends a value or a null; or appends nothing, and gives the reason as a bad row. Needs no padding.
   std::optional<Error> append(Builder& builder, TextCell cell) const;
+  /// A shortcut for a cell that is padded. Gives false, and appends nothing, where append() must decide.
+  bool append_if_plain(Builder& builder, TextCell cell) const;
 
   /// A cell that doesn't fit becomes null, and is added to `bad`.
   Column read(Cells cells, std::vector<BadCell>& bad) const;
@@ -50,8 +52,10 @@ class TextReader {
   std::optional<typename T::Value> parse_number(std::string_view plain) const;
   bool loses_guarded_zero(std::string_view plain) const;
   std::optional<Moment> parse_moment(std::string_view text) const;
-  template <class T, class Fast>
-  Column read_fixed(Cells cells, std::vector<BadCell>& bad, Fast fast) const;
+  template <class T>
+  bool append_quickly(Builder& builder, TextCell cell) const;
+  template <class T>
+  Column read_fixed(Cells cells, std::vector<BadCell>& bad) const;
   Column read_slowly(Cells cells, std::vector<BadCell>& bad) const;
   Error misfit(std::string_view text) const;
 

@@ -107,12 +107,12 @@ void Document::end_text() {
   text_.clear();
 }
 
-void Document::start(const char* name, const char** attributes) {
+void Document::start(std::string_view name, Attributes attributes) {
   open_ = add(pugi::node_element);
-  require_memory(open_.set_name(name));
-  for (; *attributes; attributes += 2) {
-    require_memory(open_.append_attribute(attributes[0]).set_value(attributes[1]));
-    if (const auto prefix = declared_prefix(attributes[0])) declare(*prefix, attributes[1]);
+  require_memory(open_.set_name(std::string(name).c_str()));
+  for (const auto& [key, value] : attributes) {
+    require_memory(open_.append_attribute(std::string(key).c_str()).set_value(std::string(value).c_str()));
+    if (const auto prefix = declared_prefix(key)) declare(*prefix, value);
   }
 }
 

@@ -25,7 +25,7 @@ class Document final : private Events {
   void append_xml(Buffer& out, const pugi::xpath_node& match) const;
 
  private:
-  void start(const char* name, const char** attributes) override;
+  void start(std::string_view name, Attributes attributes) override;
   void end() override;
   void text(std::string_view piece) override { text_.append(piece); }
   void comment(const char* text) override;

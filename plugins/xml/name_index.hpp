@@ -20,16 +20,19 @@ class NameIndex {
   }
 
   /// `cursor` is the caller's guess at where to look. Start it at 0 for each element.
-  std::optional<std::size_t> find(Name name, std::size_t& cursor) const {
-    if (cursor >= entries_.size() || entries_[cursor].first.name() != name) {
-      const auto found = positions_.find(name);
-      if (found == positions_.end()) return std::nullopt;
-      cursor = found->second;
-    }
+  [[gnu::always_inline]] std::optional<std::size_t> find(const Name& name, std::size_t& cursor) const {
+    const bool is_guessed = cursor < entries_.size() && entries_[cursor].first.name() == name;
+    if (!is_guessed && !seek(name, cursor)) return std::nullopt;
     return entries_[cursor++].second;
   }
 
  private:
+  [[gnu::noinline]] bool seek(const Name& name, std::size_t& cursor) const {
+    const auto found = positions_.find(name);
+    if (found != positions_.end()) cursor = found->second;
+    return found != positions_.end();
+  }
+
   struct Kept {
     Name name() const { return {space, text}; }
     friend bool operator<(const Kept& a, const Kept& b) { return a.name() < b.name(); }
@@ -55,7 +58,8 @@ struct PartIndex {
     NameIndex& names = is_attribute ? attributes : children;
     names.add(name, value);
   }
-  std::optional<std::size_t> find(bool is_attribute, Name name, Cursor& cursor) const {
+  [[gnu::always_inline]] std::optional<std::size_t> find(bool is_attribute, const Name& name,
+                                                         Cursor& cursor) const {
     return is_attribute ? attributes.find(name, cursor.attribute) : children.find(name, cursor.child);
   }
 

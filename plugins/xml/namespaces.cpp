@@ -2,13 +2,13 @@
 
 namespace weir::xml {
 
-void Namespaces::open(const char** attributes) {
+void Namespaces::open(Attributes attributes) {
   ++depth_;
-  for (; *attributes; attributes += 2) {
-    const auto prefix = attributes[0][0] == 'x' ? declared_prefix(attributes[0]) : std::nullopt;
+  for (const auto& [name, value] : attributes) {
+    const auto prefix = declared_prefix(name);
     if (!prefix) continue;
     const auto binding = bindings_.try_emplace(std::string(*prefix)).first;
-    binding->second.push_back(space_of(attributes[1]));
+    binding->second.push_back(space_of(value));
     declared_.push_back({depth_, binding});
   }
 }

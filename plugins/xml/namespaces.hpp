@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "xml/plain_scanner.hpp"
 
 namespace weir::xml {
 
@@ -48,8 +49,8 @@ struct Name {
 /// The declarations in force, as a document is read.
 class Namespaces {
  public:
-  /// An element starts, with these names and values, or ends.
-  void open(const char** attributes);
+  /// An element starts, with these attributes, or ends.
+  void open(Attributes attributes);
   void close();
 
   Space of_element(std::string_view name) const {

@@ -87,6 +87,14 @@ void Outliner::add(std::size_t file, const Records& records, std::span<const Rec
     const Tree tree = records.tree(record);
     visit(root_, tree, *tree.root);
   }
+  add_waiting_values();
+}
+
+void Outliner::add_waiting_values() {
+  for (Outline* outline : std::exchange(waiting_, {})) {
+    outline->values.add(std::exchange(outline->waiting_values, {}), {now_.file},
+                        std::exchange(outline->waiting_lines, {}));
+  }
 }
 
 void Outliner::visit(Outline& outline, const Tree& tree, const Node& node) {
@@ -95,11 +103,17 @@ void Outliner::visit(Outline& outline, const Tree& tree, const Node& node) {
   if (node.has_own_text && !outline.first_text) outline.first_text = now_;
   if (node.has_own_text && node.has_children && !outline.first_mixed) outline.first_mixed = now_;
   if (outline.values.settled()) return;
-  if (const auto value = tree.value(node)) {
-    // XML can't tell empty text from no number, so an empty element counts as a blank, which fits any type.
-    outline.values.add(value->empty() ? " " : outline.values.spelling().clean(*value), {now_.file},
-                       now_.line);
+  const auto value = tree.value(node);
+  if (!value) return;
+  // XML can't tell empty text from no number, so an empty element counts as a blank, which fits any type.
+  const TextCell cell = value->empty() ? " " : outline.values.spelling().clean(*value);
+  if (value->empty() || cell.empty()) {
+    outline.values.add(cell, {now_.file}, now_.line);
+    return;
   }
+  if (outline.waiting_values.empty()) waiting_.push_back(&outline);
+  outline.waiting_values.push_back(cell);
+  outline.waiting_lines.push_back(now_.line);
 }
 
 void Outliner::visit_parts(Outline& outline, const Tree& tree, const Node& node) {
@@ -119,6 +133,7 @@ void Outliner::visit_parts(Outline& outline, const Tree& tree, const Node& node)
 std::size_t Outliner::add_part(Outline& parent, const Tree& tree, const Node& node) {
   const std::string_view name = tree.name(node);
   const bool is_attribute = node.is_attribute;
+  add_waiting_values();  // The parent's parts may move.
   ++parts_;
   if (parts_ > max_parts) throw too_many_parts();
   const std::string marked = (is_attribute ? "@" : "") + std::string(name);

@@ -46,6 +46,9 @@ struct Outline {
   Sighting first_text;   // That is not blank.
   Sighting first_mixed;  // Of text beside children.
   TextProfile values;
+  // Those that an Outliner has gathered for it, to add at once.
+  std::vector<TextCell> waiting_values;
+  std::vector<std::uint64_t> waiting_lines;
   std::vector<Outline> parts;
   PartIndex index;                 // By their namespaces.
   PartIndex written;               // The first that was written so.
@@ -65,6 +68,7 @@ class Outliner {
  private:
   void visit(Outline& outline, const Tree& tree, const Node& node);
   void visit_parts(Outline& outline, const Tree& tree, const Node& node);
+  void add_waiting_values();
   std::size_t add_part(Outline& parent, const Tree& tree, const Node& node);
 
   const Spellings& spellings_;
@@ -72,6 +76,7 @@ class Outliner {
   Outline root_;
   Sighting now_;
   std::size_t parts_ = 0;
+  std::vector<Outline*> waiting_;  // Those with waiting values.
 };
 
 Error too_many_parts();

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "native/at_scope_end.hpp"
 #include "xml/encodings.hpp"
 
 namespace weir::xml {
@@ -25,14 +26,13 @@ bool is_built_in(std::string_view entity) {
          entity == "apos";
 }
 
-/// The input from the place of an error to the end of its line.
+/// The input from the place of an error on, as far as expat has it.
 std::string_view context_of(XML_Parser expat) {
   int offset = 0;
   int size = 0;
   const char* bytes = XML_GetInputContext(expat, &offset, &size);
   if (!bytes || offset < 0 || offset > size) return {};
-  const std::string_view rest(bytes + offset, size - offset);
-  return rest.substr(0, rest.find_first_of("\r\n"));
+  return {bytes + offset, bytes + size};
 }
 
 const char* hint_for(XML_Error code) {
@@ -71,10 +71,11 @@ void Parser::relay(void* self, Arguments... arguments) {
   }
 }
 
-Parser::Parser(Events& events, Encoding encoding)
+Parser::Parser(Events& events, Encoding encoding, Shortcut shortcut)
     : events_(events),
       forced_encoding_(encoding == Encoding::Utf8 ? "UTF-8" : nullptr),
-      expat_(XML_ParserCreate(forced_encoding_)) {
+      expat_(XML_ParserCreate(forced_encoding_)),
+      shortcut_(shortcut) {
   if (!expat_) throw std::bad_alloc();
   configure();
 }
@@ -90,7 +91,13 @@ void Parser::reset() {
 
 void Parser::configure() {
   XML_Parser expat = expat_.get();
+  progress_ = {.plain = shortcut_ == Shortcut::None ? Plain::Nothing : Plain::Utf8};
   XML_SetUserData(expat, this);
+  XML_SetXmlDeclHandler(expat, relay<&Parser::on_declaration>);
+  // It may give an attribute a default, or have its spaces trimmed.
+  XML_SetAttlistDeclHandler(expat, [](void* self, const char*, const char*, const char*, const char*, int) {
+    static_cast<Parser*>(self)->progress_.plain = Plain::Nothing;
+  });
   XML_SetHashSalt(expat, hash_salt());
   XML_SetElementHandler(expat, relay<&Parser::on_start>, relay<&Parser::on_end>);
   XML_SetCharacterDataHandler(expat, relay<&Parser::on_text>);
@@ -117,37 +124,134 @@ void Parser::configure() {
 
 void Parser::parse(std::string_view bytes, bool is_last) {
   constexpr std::size_t largest_piece = std::size_t{256} << 20;
+  // By these, expat takes a document for UTF-16.
+  const std::string_view lead = bytes.substr(0, 2 - std::min<std::uint64_t>(progress_.fed, 2));
+  if (lead.find_first_of(std::string_view("\0\xFE\xFF", 3)) != std::string_view::npos)
+    progress_.plain = Plain::Nothing;
+
   do {
-    const std::string_view piece = bytes.substr(0, largest_piece);
-    bytes.remove_prefix(piece.size());
-    const auto status =
-        XML_Parse(expat_.get(), piece.data(), static_cast<int>(piece.size()), is_last && bytes.empty());
-    if (thrown_) std::rethrow_exception(thrown_);
-    if (status != XML_STATUS_OK) throw malformed().in_file("", line());
+    std::size_t count = bytes.size();
+    if (progress_.plain != Plain::Nothing) {
+      const std::size_t not_plain = is_between_tags() ? pass_plain_runs(bytes) : progress_.least_feed;
+      count = std::min(bytes.find('>', not_plain), bytes.size() - 1) + 1;
+    }
+    count = std::min(count, largest_piece);
+    feed(bytes, count, is_last && count == bytes.size());
+    bytes.remove_prefix(count);
+    // Expat scans an unfinished token again with each piece, so the pieces grow until one ends a tag.
+    progress_.least_feed =
+        std::min(progress_.fed - progress_.last_tag_end, std::uint64_t{largest_piece}) / 16;
   } while (!bytes.empty());
 }
 
-std::uint64_t Parser::begin() const {
-  return static_cast<std::uint64_t>(std::max<XML_Index>(0, XML_GetCurrentByteIndex(expat_.get())));
+bool Parser::is_between_tags() const { return depth_ > 0 && progress_.last_tag_end == progress_.fed; }
+
+/// Takes them off the front of `bytes`, and gives how many of the rest expat must have at least.
+std::size_t Parser::pass_plain_runs(std::string_view& bytes) {
+  constexpr int most_large_elements = 4;
+  while (true) {
+    const PlainScanner::Run run = scanner_.scan(bytes, progress_.plain == Plain::Utf8);
+    tell_of_tokens();
+    progress_.passed += run.size;
+    progress_.passed_lines += run.lines;
+    bytes.remove_prefix(run.size);
+    if (run.size > PlainScanner::most_bytes / 2) progress_.large_elements = 0;
+    if (!run.is_cut_short) return run.stop_at - run.size;
+    if (run.size > 0) continue;
+    // Expat gets only its start tag. Each such element costs a scan in vain, so not many in a row do.
+    ++progress_.large_elements;
+    return progress_.large_elements <= most_large_elements ? 0 : run.stop_at;
+  }
 }
 
-void Parser::on_start(const char* name, const char** attributes) {
+void Parser::tell_of_tokens() {
+  if (scanner_.tokens().empty()) return;
+  run_line_ = line();
+  const AtScopeEnd leave_run([this] { token_ = nullptr; });
+  Attributes attributes = scanner_.attributes();
+  try {
+    for (const Token& token : scanner_.tokens()) {
+      token_ = &token;
+      if (token.kind == Token::Kind::Text) {
+        events_.text(token.text);
+      } else if (token.kind == Token::Kind::End) {
+        leave();
+      } else {
+        enter(token.text, attributes.first(token.attribute_count));
+        attributes = attributes.subspan(token.attribute_count);
+      }
+    }
+  } catch (Error& error) {
+    if (error.line == 0) error.line = line();
+    throw;
+  }
+}
+
+/// Gives expat the first `count` of `bytes`.
+void Parser::feed(std::string_view bytes, std::size_t count, bool is_last) {
+  const auto status = XML_Parse(expat_.get(), bytes.data(), static_cast<int>(count), is_last);
+  if (thrown_) std::rethrow_exception(thrown_);
+  if (status != XML_STATUS_OK) throw malformed(bytes, progress_.fed).in_file("", line());
+  progress_.fed += count;
+}
+
+std::uint64_t Parser::line() const {
+  return token_ ? run_line_ + token_->lines : XML_GetCurrentLineNumber(expat_.get()) + progress_.passed_lines;
+}
+
+std::uint64_t Parser::begin() const {
+  if (token_) return progress_.fed + progress_.passed + token_->begin;
+  return static_cast<std::uint64_t>(std::max<XML_Index>(0, XML_GetCurrentByteIndex(expat_.get()))) +
+         progress_.passed;
+}
+
+std::uint64_t Parser::end() const {
+  return begin() + (token_ ? token_->end - token_->begin : XML_GetCurrentByteCount(expat_.get()));
+}
+
+void Parser::enter(std::string_view name, Attributes attributes) {
   ++depth_;
   if (depth_ > max_depth)
     throw failure(fmt::format("elements are nested more than {} levels deep", max_depth));
   events_.start(name, attributes);
-  if (has_unread_declarations_ && *attributes) check_attribute_entities();
+}
+
+void Parser::leave() {
+  events_.end();
+  --depth_;
+}
+
+void Parser::note_tag_end() { progress_.last_tag_end = end() - progress_.passed; }
+
+void Parser::on_declaration(const char* /*version*/, const char* encoding, int /*standalone*/) {
+  if (!encoding || forced_encoding_ || progress_.plain == Plain::Nothing ||
+      equal_ignoring_case(encoding, "utf-8"))
+    return;
+  const bool extends_ascii =
+      std::ranges::any_of(std::array{"us-ascii", "iso-8859-1", "iso-8859-15", "windows-1252"},
+                          [&](const char* known) { return equal_ignoring_case(encoding, known); });
+  progress_.plain = extends_ascii ? Plain::Ascii : Plain::Nothing;
+}
+
+void Parser::on_start(const char* name, const char** attributes) {
+  attributes_.clear();
+  for (; *attributes; attributes += 2) attributes_.push_back({attributes[0], attributes[1]});
+  note_tag_end();
+  enter(name, attributes_);
+  if (has_unread_declarations_ && !attributes_.empty()) check_attribute_entities();
 }
 
 void Parser::on_end(const char* /*name*/) {
-  events_.end();
-  --depth_;
+  note_tag_end();
+  leave();
 }
 
 void Parser::on_text(const char* bytes, int size) { events_.text({bytes, static_cast<std::size_t>(size)}); }
 
 void Parser::on_entity(const char* name, int is_parameter, const char* value, int size, const char* /*base*/,
                        const char* /*system_id*/, const char* /*public_id*/, const char* /*notation*/) {
+  progress_.plain =
+      Plain::Nothing;  // Expat weighs what entities expand to against the bytes that it has had.
   if (is_parameter == 0 && value) entities_.try_emplace(name, value, size);
 }
 
@@ -185,9 +289,13 @@ void Parser::check_attribute_entities() {
   }
 }
 
-Error Parser::malformed() const {
+/// `bytes` are those from the `position` in expat's input on. It may have been given only a part of them.
+Error Parser::malformed(std::string_view bytes, std::uint64_t position) const {
   const XML_Error code = XML_GetErrorCode(expat_.get());
-  const std::string_view context = context_of(expat_.get());
+  const XML_Index at = XML_GetCurrentByteIndex(expat_.get());
+  const bool is_in_bytes = std::cmp_greater_equal(at, position) && at - position < bytes.size();
+  const std::string_view rest = is_in_bytes ? bytes.substr(at - position) : context_of(expat_.get());
+  const std::string_view context = rest.substr(0, rest.find_first_of("\r\n"));
   const std::string place = context.empty() ? "" : ", at " + quote(context, 40);
   if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) {
     return failure("entity references expand to more than 100 times the document's size");

@@ -93,7 +93,7 @@ void Reader::check_size() const {
       .with_hint(R"(set "record" to an element that lies within this one)");
 }
 
-bool Reader::starts_record(const char* name, Space space) {
+bool Reader::starts_record(std::string_view name, Space space) {
   ancestry_.resize(parser_.depth());
   ancestry_.back() = name;
   ancestry_spaces_.resize(parser_.depth());
@@ -123,10 +123,9 @@ bool Reader::is_kept_as_xml(std::string_view name, Space space) const {
                      [&](const std::string& kept) { return namespaces_.is_named(name, space, kept); });
 }
 
-void Reader::start(const char* name, const char** attributes) {
+void Reader::start(std::string_view name, Attributes attributes) {
   namespaces_.open(attributes);
-  const std::string_view written = name;
-  const Space space = namespaces_.of_element(written);
+  const Space space = namespaces_.of_element(name);
   if (!open_.empty()) {
     block_.nodes[record_.first_node + open_.back()].has_children = true;
   } else if (!starts_record(name, space)) {
@@ -135,13 +134,13 @@ void Reader::start(const char* name, const char** attributes) {
   open_.push_back(block_.nodes.size() - record_.first_node);
   Node& element = block_.nodes.emplace_back();
   element.name_begin = add_label({});
-  element.name_end = add_label(written);
+  element.name_end = add_label(name);
   element.space = space;
   element.text_begin = text_size();
-  if (is_structured() && is_kept_as_xml(written, space)) {
+  if (!rules_.kept_as_xml.empty() && is_structured() && is_kept_as_xml(name, space)) {
     verbatim_depth_ = open_.size();
   }
-  for (; *attributes; attributes += 2) add_attribute(attributes[0], attributes[1]);
+  for (const auto& [key, value] : attributes) add_attribute(key, value);
   check_size();
 }
 

@@ -39,7 +39,7 @@ class Reader final : private Events {
   const RecordPath& record_path() const { return record_path_; }
 
  private:
-  void start(const char* name, const char** attributes) override;
+  void start(std::string_view name, Attributes attributes) override;
   void end() override;
   void text(std::string_view piece) override;
   void unresolved(Error why) override;
@@ -47,7 +47,7 @@ class Reader final : private Events {
   void read_piece();
   void skip_leading_blanks();
   Records take_whole_records();
-  bool starts_record(const char* name, Space space);
+  bool starts_record(std::string_view name, Space space);
   bool is_kept_as_xml(std::string_view name, Space space) const;
   void add_attribute(std::string_view name, std::string_view value);
   void turn_into_text(Node& element);

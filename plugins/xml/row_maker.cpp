@@ -95,9 +95,12 @@ void RowMaker::append(const Slot& slot, Builder& builder, const Node& node, bool
   const auto value = tree_.value(node);
   if (!value || (value->empty() && builder.type().kind() != Kind::Text)) {
     builder.append_null();
-  } else if (auto why = slot.reader->append(builder, slot.spelling->clean(*value))) {
-    throw *std::move(why);
+    return;
   }
+  const TextCell cell = slot.spelling->clean(*value);
+  const bool is_appended = slot.reader->append_if_plain(builder, cell);
+  if (is_appended) return;
+  if (auto why = slot.reader->append(builder, cell)) throw *std::move(why);
 }
 
 void RowMaker::close_fields(const Slot& slot, Builder& builder) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <pugixml.hpp>
 
+#include "../plugins/xml/events.hpp"
 #include "xml/reader.hpp"
 
 namespace {
@@ -119,6 +120,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   xml::ReadRules rules{xml::RecordPath("r")};
   if (data[0] / 4 % 4 == 3) rules.kept_as_xml = {"k"};
   if (data[0] / 16 % 4 == 3) rules.encoding = xml::Parser::Encoding::Utf8;
+
+  using Shortcut = xml::Parser::Shortcut;
+  require(xml::EventLog::of(document, SIZE_MAX, Shortcut::PlainRuns) ==
+          xml::EventLog::of(document, SIZE_MAX, Shortcut::None));
 
   const Reading whole = read(document, rules, SIZE_MAX);
   require(read(document, rules, 1U + data[1] % 32) == whole);
