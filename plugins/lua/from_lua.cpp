@@ -8,6 +8,7 @@
 #include "lua/decimal.hpp"
 #include "lua/interpreter.hpp"
 #include "lua/json_text.hpp"
+#include "lua/lazy_rows.hpp"
 #include "text/number_text.hpp"
 #include "text/time_text.hpp"
 
@@ -110,12 +111,6 @@ void append_list(lua_State* state, const Key& key, Builder& builder) {
   builder.end_list();
 }
 
-lua_Integer count_keys(lua_State* state) {
-  lua_Integer count = 0;
-  for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) ++count;
-  return count;
-}
-
 /// Of several unknown keys this names the first in the alphabet, since Lua's order differs from run to run.
 void refuse_unknown_keys(lua_State* state, const Keys& keys, const char* lacking, const char* advice) {
   TextList names;
@@ -170,6 +165,7 @@ Error misfit(lua_State* state, int held, const Type& type) {
 
 void append_value(lua_State* state, int held, const Key& key, Builder& builder) {
   const Type& type = builder.type();
+  if (held == LUA_TTABLE) fill_in(state, -1);
   if (is_null(held)) {
     builder.append_null();
   } else if (type.kind() == Kind::Json) {
@@ -186,19 +182,31 @@ void append_value(lua_State* state, int held, const Key& key, Builder& builder) 
 
 }  // namespace
 
-void fill_row(lua_State* state, const Keys& keys, NewRow row, std::size_t outlet) {
-  const auto append = [&](std::size_t i, int held) {
-    try {
-      append_value(state, held, keys[i], row.builder(Output<>{i, outlet}));
-    } catch (Error& error) {
-      error.column = keys[i].field.name;
-      throw;
-    }
-  };
-  const bool has_no_other = for_each_field(state, keys, append);
-  if (has_no_other) return;
+lua_Integer count_keys(lua_State* state) {
+  lua_Integer count = 0;
+  for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) ++count;
+  return count;
+}
+
+void append_column(lua_State* state, const Key& key, Builder& builder) try {
+  append_value(state, lua_type(state, -1), key, builder);
+} catch (Error& error) {
+  error.column = key.field.name;
+  throw;
+}
+
+void refuse_unknown_columns(lua_State* state, const Keys& keys) {
   refuse_unknown_keys(state, keys, "the output has no column",
                       "\na new column needs its type in \"add\", \"columns\" or \"outputs\"");
+}
+
+void fill_row(lua_State* state, const Keys& keys, NewRow row, std::size_t outlet) {
+  fill_in(state, -1);
+  const auto append = [&](std::size_t i, int /*held*/) {
+    append_column(state, keys[i], row.builder(Output<>{i, outlet}));
+  };
+  const bool has_no_other = for_each_field(state, keys, append);
+  if (!has_no_other) refuse_unknown_columns(state, keys);
 }
 
 std::string show(lua_State* state, int index) {
@@ -210,6 +218,7 @@ std::string show(lua_State* state, int index) {
 }
 
 std::optional<lua_Integer> list_length(lua_State* state) {
+  fill_in(state, -1);
   lua_Integer count = 0;
   lua_Integer highest = 0;
   for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {

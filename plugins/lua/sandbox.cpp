@@ -2,6 +2,7 @@
 
 #include "lua/decimal.hpp"
 #include "lua/interpreter.hpp"
+#include "lua/lazy_rows.hpp"
 
 namespace weir::lua {
 namespace {
@@ -22,6 +23,12 @@ void remove(lua_State* state, std::initializer_list<const char*> names) {
     lua_pushnil(state);
     lua_setfield(state, -2, name);
   }
+}
+
+/// For a function that could tell a lazy row from a plain table.
+int with_plain_table(lua_State* state) {
+  if (lua_gettop(state) > 0) fill_in(state, 1);
+  return original(state);
 }
 
 int print(lua_State* state) {
@@ -52,7 +59,7 @@ int set_metatable_without_finalizer(lua_State* state) {
     luaL_argcheck(state, lua_rawget(state, 2) == LUA_TNIL, 2, "a script can't use __gc");
     lua_pop(state, 1);
   }
-  return original(state);
+  return with_plain_table(state);
 }
 
 int handle_unless_unwinding(lua_State* state) {
@@ -129,7 +136,9 @@ void open_base(lua_State* state) {
   remove(state, {"dofile", "loadfile", "warn"});
   wrap(state, "print", Interpreter::guarded<print>);
   wrap(state, "load", load_text_only);
-  wrap(state, "setmetatable", set_metatable_without_finalizer);
+  wrap(state, "setmetatable", Interpreter::guarded<set_metatable_without_finalizer>);
+  for (const char* name : {"getmetatable", "next", "pairs", "rawget", "rawset"})
+    wrap(state, name, Interpreter::guarded<with_plain_table>);
   wrap(state, "xpcall", stoppable_xpcall);
   wrap(state, "tonumber", with_decimals_as_floats);
   push_null(state);

@@ -156,11 +156,13 @@ Script::Script(const Options& options, Setup& setup)
 }
 
 void Script::declare_columns(lua_State* state, const Options& options, Setup& setup) {
-  for (const auto& field : setup.input_schema()) inputs_.push_back(setup.input(field.name));
-  input_keys_ = make_keys(state, setup.input_schema());
+  std::vector<Input<>> inputs;
+  for (const auto& field : setup.input_schema()) inputs.push_back(setup.input(field.name));
+  rows_.emplace(state, make_keys(state, setup.input_schema()), std::move(inputs));
   setup.remove_main_output();
   for (const auto& [name, schema] : outputs_of(options, setup.input_schema())) {
     targets_.push_back({name, setup.add_output(name), make_keys(state, schema)});
+    targets_.back().route = rows_->route_to(targets_.back().keys);
     setup.set_schema(schema, targets_.back().outlet);
   }
 }
@@ -186,7 +188,7 @@ void Script::process(Row row, Emitter& out) {
   out_ = &out;
   interpreter_.protect([&](lua_State* state) {
     lua_rawgeti(state, LUA_REGISTRYINDEX, process_);
-    push_row(state, input_keys_, inputs_, row);
+    rows_->push(state, row);
     call(state, 1);
   });
 }
@@ -230,7 +232,7 @@ void Script::emit_from_stack(lua_State* state) {
   lua_settop(state, 1);
   require_whole_rows();
   row_is_half_made_ = true;
-  fill_row(state, target.keys, out_->emit(target.outlet), target.outlet.index);
+  rows_->emit(state, target.keys, target.route, out_->emit(target.outlet), target.outlet.index);
   row_is_half_made_ = false;
 }
 

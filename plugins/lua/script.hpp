@@ -6,6 +6,7 @@
 
 #include "lua/interpreter.hpp"
 #include "lua/keys.hpp"
+#include "lua/lazy_rows.hpp"
 
 namespace weir::lua {
 
@@ -25,6 +26,7 @@ class Script final : public RowTransform {
     std::string name;
     Outlet outlet;
     Keys keys;
+    LazyRows::Route route;
   };
 
   static int emit(lua_State* state);
@@ -37,8 +39,7 @@ class Script final : public RowTransform {
   void require_whole_rows() const;
 
   Interpreter interpreter_;
-  std::vector<Input<>> inputs_;
-  Keys input_keys_;
+  std::optional<LazyRows> rows_;
   std::vector<Target> targets_;
   int process_ = LUA_NOREF;
   Emitter* out_ = nullptr;

@@ -8,8 +8,6 @@
 namespace weir::lua {
 namespace {
 
-void push_value(lua_State* state, const Key& key, const Column& column, std::size_t row);
-
 template <class Value>
 void push_written(lua_State* state, char* (*write)(char*, Value), Value value) {
   std::array<char, scalar_text_room> text;
@@ -38,36 +36,6 @@ void push_list(lua_State* state, const Key& element, const Column& elements, Ran
       push_value(state, element, elements, i);
     }
     lua_rawseti(state, -2, static_cast<lua_Integer>(i - range.begin) + 1);
-  }
-}
-
-void push_value(lua_State* state, const Key& key, const Column& column, std::size_t row) {
-  switch (column.kind()) {
-    case Kind::Bool:
-      return lua_pushboolean(state, column.get<Bool>(row));
-    case Kind::Int:
-      return lua_pushinteger(state, column.get<Int>(row));
-    case Kind::Float:
-      return lua_pushnumber(state, column.get<Float>(row));
-    case Kind::Decimal:
-      return push_decimal(state, {column.get<Decimal>(row), column.type().scale()});
-    case Kind::Text:
-    case Kind::Binary:
-    case Kind::Json:
-      return push_string(state, column.get<Binary>(row));
-    case Kind::Date:
-      return push_written(state, write_date, column.get<Date>(row));
-    case Kind::Timestamp:
-      return push_written(state, write_timestamp, column.get<Timestamp>(row));
-    case Kind::TimestampTz:
-      return push_written(state, write_timestamptz, column.get<TimestampTz>(row));
-    case Kind::List:
-      return push_list(state, key.children.front(), column.elements(), column.range(row));
-    case Kind::Struct:
-      push_table(state, 0, key.children.size());
-      for (std::size_t i = 0; i < key.children.size(); ++i) {
-        set_field(state, key.children[i], column.children()[i], row);
-      }
   }
 }
 
@@ -134,6 +102,36 @@ int refuse_unknown_param(lua_State* state) {
 }
 
 }  // namespace
+
+void push_value(lua_State* state, const Key& key, const Column& column, std::size_t row) {
+  switch (column.kind()) {
+    case Kind::Bool:
+      return lua_pushboolean(state, column.get<Bool>(row));
+    case Kind::Int:
+      return lua_pushinteger(state, column.get<Int>(row));
+    case Kind::Float:
+      return lua_pushnumber(state, column.get<Float>(row));
+    case Kind::Decimal:
+      return push_decimal(state, {column.get<Decimal>(row), column.type().scale()});
+    case Kind::Text:
+    case Kind::Binary:
+    case Kind::Json:
+      return push_string(state, column.get<Binary>(row));
+    case Kind::Date:
+      return push_written(state, write_date, column.get<Date>(row));
+    case Kind::Timestamp:
+      return push_written(state, write_timestamp, column.get<Timestamp>(row));
+    case Kind::TimestampTz:
+      return push_written(state, write_timestamptz, column.get<TimestampTz>(row));
+    case Kind::List:
+      return push_list(state, key.children.front(), column.elements(), column.range(row));
+    case Kind::Struct:
+      push_table(state, 0, key.children.size());
+      for (std::size_t i = 0; i < key.children.size(); ++i) {
+        set_field(state, key.children[i], column.children()[i], row);
+      }
+  }
+}
 
 void push_row(lua_State* state, const Keys& keys, std::span<const Input<>> columns, Row row) {
   push_table(state, 0, keys.size());

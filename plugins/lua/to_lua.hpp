@@ -8,6 +8,9 @@
 
 namespace weir::lua {
 
+/// The cell must not be null.
+void push_value(lua_State* state, const Key& key, const Column& column, std::size_t row);
+
 /// Pushes a table with a key for each of `columns` that is not null in this row.
 void push_row(lua_State* state, const Keys& keys, std::span<const Input<>> columns, Row row);
 
