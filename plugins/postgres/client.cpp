@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <weir/column.hpp>
 #include "text/number_text.hpp"
 
 namespace weir::pg {
@@ -59,6 +60,7 @@ ServerError::ServerError(const Result& result)
     : Error(Fault::Failure, words_of(result.get())),
       state(field_of(result.get(), PG_DIAG_SQLSTATE)),
       detail(field_of(result.get(), PG_DIAG_MESSAGE_DETAIL)),
+      constraint(field_of(result.get(), PG_DIAG_CONSTRAINT_NAME)),
       context(field_of(result.get(), PG_DIAG_CONTEXT)) {
   hint = field_of(result.get(), PG_DIAG_MESSAGE_HINT);
   column = field_of(result.get(), PG_DIAG_COLUMN_NAME);
@@ -142,9 +144,15 @@ Result Client::last() const {
 
 void Client::send(const std::string& sql, const Parameters& parameters) const {
   std::vector<const char*> values;
-  for (const auto& [text, type] : parameters) values.push_back(text ? text->c_str() : nullptr);
+  std::vector<int> lengths;
+  std::vector<int> formats;
+  for (const auto& [text, type, is_binary] : parameters) {
+    values.push_back(text ? text->c_str() : nullptr);
+    lengths.push_back(text ? to_offset(text->size()) : 0);
+    formats.push_back(is_binary ? 1 : 0);
+  }
   flush(PQsendQueryParams(connection_, sql.c_str(), static_cast<int>(values.size()),
-                          types_of(parameters).data(), values.data(), nullptr, nullptr, 0));
+                          types_of(parameters).data(), values.data(), lengths.data(), formats.data(), 0));
 }
 
 Result Client::run(const std::string& sql) const {
@@ -199,13 +207,33 @@ std::size_t Client::end_copy() const {
   return copied.changed();
 }
 
+void Client::start_copy_out(const std::string& sql) const {
+  flush(PQsendQuery(connection_, sql.c_str()));
+  const Result result = next();
+  if (!result || result.status() != PGRES_COPY_OUT) throw bug("a COPY didn't start");
+}
+
+std::string_view Client::next_copied(Message& owner) const {
+  while (true) {
+    char* bytes = nullptr;
+    const int size = PQgetCopyData(connection_, &bytes, /*async=*/1);
+    owner.reset(bytes);
+    if (size > 0) return {bytes, static_cast<std::size_t>(size)};
+    if (size < -1) lost();
+    if (size == -1) break;
+    receive(POLLIN);
+  }
+  last();  // It throws if the COPY has failed.
+  return {};
+}
+
 void Client::start_stream(const std::string& command) const {
   flush(PQsendQuery(connection_, command.c_str()));
   const Result result = next();
   if (!result || result.status() != PGRES_COPY_BOTH) throw failure("the server started no stream of changes");
 }
 
-std::string_view Client::take_streamed(std::unique_ptr<char, void (*)(void*)>& owner) const {
+std::string_view Client::take_streamed(Message& owner) const {
   char* bytes = nullptr;
   int size = PQgetCopyData(connection_, &bytes, /*async=*/1);
   if (size == 0) {

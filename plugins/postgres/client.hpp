@@ -39,12 +39,13 @@ class Result {
 };
 
 namespace sqlstate {
-inline constexpr std::string_view out_of_range = "22003", sequence_is_spent = "2200H",
-                                  foreign_key_fails = "23503", key_exists = "23505", no_such_schema = "3F000",
-                                  has_dependents = "2BP01", wrong_kind = "42809", deadlock = "40P01",
-                                  not_allowed = "42501", column_exists = "42701", type_exists = "42710",
-                                  no_such_table = "42P01", table_exists = "42P07",
-                                  no_index_for_conflict = "42P10", cancelled = "57014";
+inline constexpr std::string_view out_of_range = "22003", sequence_is_spent = "2200H", is_null = "23502",
+                                  foreign_key_fails = "23503", check_fails = "23514", is_excluded = "23P01",
+                                  key_exists = "23505", no_such_schema = "3F000", has_dependents = "2BP01",
+                                  wrong_kind = "42809", deadlock = "40P01", not_allowed = "42501",
+                                  column_exists = "42701", type_exists = "42710", no_such_table = "42P01",
+                                  table_exists = "42P07", no_index_for_conflict = "42P10",
+                                  cancelled = "57014";
 }
 
 /// A statement that the server refused. The connection is still good.
@@ -53,6 +54,7 @@ struct ServerError : Error {
 
   std::string state;  // The SQLSTATE.
   std::string detail;
+  std::string constraint;
   std::string context;  // Where it happened, in the server's language.
 };
 
@@ -60,6 +62,7 @@ struct ServerError : Error {
 struct Parameter {
   std::optional<std::string> text;
   Oid type = 0;
+  bool is_binary = false;  // `text` is then the value's binary form.
 };
 using Parameters = std::vector<Parameter>;
 
@@ -67,6 +70,8 @@ using Parameters = std::vector<Parameter>;
 /// that is cancelled, and a failure if the connection is lost.
 class Client {
  public:
+  using Message = std::unique_ptr<char, void (*)(void*)>;
+
   Client(PGconn* connection, Session& session, Services services)
       : connection_(connection), session_(&session), services_(services) {}
 
@@ -94,10 +99,15 @@ class Client {
   void put_copy(std::string_view bytes) const;
   std::size_t end_copy() const;
 
+  /// Starts a COPY TO STDOUT.
+  void start_copy_out(const std::string& sql) const;
+  /// Its next message, which `owner` then holds. Nothing after the last.
+  std::string_view next_copied(Message& owner) const;
+
   /// Starts a command of the replication protocol, whose messages take_streamed() gives.
   void start_stream(const std::string& command) const;
   /// The next message, which `owner` then holds, or nothing if none has come. It doesn't wait.
-  std::string_view take_streamed(std::unique_ptr<char, void (*)(void*)>& owner) const;
+  std::string_view take_streamed(Message& owner) const;
 
   /// Ends whatever was started, and ignores its results.
   void interrupt() const;

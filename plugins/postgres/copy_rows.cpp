@@ -18,15 +18,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::uint32_t days_to_2000 = 10'957;
 constexpr std::size_t max_numeric_groups = 12;
 constexpr std::size_t max_fixed_field = 4 + 8 + 2 * max_numeric_groups;
 
 template <class Unsigned>
 char* put(char* out, Unsigned value) {
-  if constexpr (std::endian::native == std::endian::little) {
-    value = static_cast<Unsigned>(__builtin_bswap64(value) >> (64 - 8 * sizeof value));
-  }
+  value = swap_big_endian(value);
   std::memcpy(out, &value, sizeof value);
   return out + sizeof value;
 }
@@ -169,24 +166,65 @@ std::int64_t take_big_endian(std::string_view& row, std::size_t size) {
   return static_cast<std::int64_t>(bits);
 }
 
+/// Nothing for a null. Text comes with its escapes.
+std::optional<std::string_view> packed_field(std::string_view row, std::size_t field, CopyFormat format) {
+  if (format == CopyFormat::Text) {
+    for (std::size_t i = 0; i < field; ++i) row.remove_prefix(row.find('\t') + 1);
+    const std::string_view text = row.substr(0, row.find_first_of("\t\n"));
+    return text == "\\N" ? std::nullopt : std::optional(text);
+  }
+  row.remove_prefix(sizeof(std::uint16_t));
+  for (std::size_t i = 0; i < field; ++i) {
+    const std::int64_t skipped = take_big_endian(row, sizeof(std::int32_t));
+    row.remove_prefix(std::max<std::int64_t>(skipped, 0));
+  }
+  const std::int64_t length = take_big_endian(row, sizeof(std::int32_t));
+  return length < 0 ? std::nullopt : std::optional(row.substr(0, length));
+}
+
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_escape = text[i] == '\\';
+    if (is_escape) ++i;
+    plain += is_escape ? "\t\n\r\\"[std::string_view("tnr\\").find(text[i])] : text[i];
+  }
+  return plain;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> int_field(std::string_view row, std::size_t field, CopyFormat format) {
-  if (format == CopyFormat::Text) {
-    for (std::size_t i = 0; i < field; ++i) row.remove_prefix(row.find('\t') + 1);
-    return parse_int(row.substr(0, row.find_first_of("\t\n")));
-  }
-  row.remove_prefix(sizeof(std::uint16_t));
-  const auto take_length = [&] {
-    return std::max<std::int64_t>(take_big_endian(row, sizeof(std::int32_t)), 0);
+  auto bytes = packed_field(row, field, format);
+  if (!bytes) return std::nullopt;
+  return format == CopyFormat::Text ? parse_int(*bytes) : take_big_endian(*bytes, bytes->size());
+}
+
+// An array is its count of dimensions, whether it may have nulls, its elements' type, its length and its
+// first index, and then the elements as the fields of a row.
+std::string field_array(std::span<const Column> rows, std::size_t field, CopyFormat format, unsigned type) {
+  std::size_t count = 0;
+  for (const Column& some : rows) count += some.size();
+  Buffer out;
+  for (const std::uint32_t word : {1U, 1U, type, static_cast<std::uint32_t>(count), 1U})
+    out.push(swap_big_endian(word));
+
+  const auto add = [&](std::string_view bytes) {
+    out.set_end(put_bytes(out.room(sizeof(std::int32_t) + bytes.size()), bytes));
   };
-  for (std::size_t i = 0; i < field; ++i) {
-    const std::int64_t skipped = take_length();
-    row.remove_prefix(skipped);
+  for (const Column& some : rows) {
+    for (std::size_t row = 0; row < some.size(); ++row) {
+      const auto bytes = packed_field(some.get<Binary>(row), field, format);
+      if (!bytes) {
+        out.push(UINT32_MAX);
+      } else if (format == CopyFormat::Text) {
+        add(unescaped(*bytes));
+      } else {
+        add(*bytes);
+      }
+    }
   }
-  const std::int64_t length = take_length();
-  if (length == 0) return std::nullopt;
-  return take_big_endian(row, length);
+  return std::string(out.view());
 }
 
 std::string_view copy_header(CopyFormat format) {

@@ -46,14 +46,15 @@ bool is_about_a_row(const ServerError& error, const CopyPlace& place) {
 
 // A statement_timeout would count the time that a COPY waits for its rows.
 CopyWriter::CopyWriter(Client client, CopyRoutes routes, CopyFormat format, ParserSettings settings,
-                       Sequences sequences)
+                       Sequences sequences, std::optional<Screen> screen)
     : BatchWriter(
           {.has_bulk_route = routes.bulk.has_value(), .streams = client.session().statement_timeout.empty()}),
       client_(client),
       routes_(std::move(routes)),
       format_(format),
       settings_(std::move(settings)),
-      sequences_(std::move(sequences)) {
+      sequences_(std::move(sequences)),
+      screen_(std::move(screen)) {
   set_up();  // A missing privilege shows before any row is read.
 }
 
@@ -101,8 +102,11 @@ CopyWriter::Outcome CopyWriter::end_attempt() try {
   if (!is_about_a_row(error, place)) throw;
   undo_attempt();
   if (error.state == sqlstate::out_of_range) sequences_.check_none_outgrown();
+  if (screen_) screen_->learn(error);
   const std::string& column = place.column.empty() ? error.column : place.column;
-  return {.refusal = bad_row(error.message).with_hint(error.hint).in_column(column), .suspect = place.row};
+  return {.refusal = bad_row(error.message).with_hint(error.hint).in_column(column),
+          .suspect = place.row,
+          .is_clash = error.state == sqlstate::key_exists || error.state == sqlstate::is_excluded};
 }
 
 }  // namespace weir::pg

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "postgres/parser_settings.hpp"
+#include "postgres/screen.hpp"
 #include "postgres/sequences.hpp"
 #include "tables/batch_writer.hpp"
 
@@ -28,7 +29,7 @@ struct CopyRoutes {
 class CopyWriter final : public tables::BatchWriter {
  public:
   CopyWriter(Client client, CopyRoutes routes, CopyFormat format, ParserSettings settings,
-             Sequences sequences);
+             Sequences sequences, std::optional<Screen> screen);
 
   // The job's next destination may draw on the same sequences.
   void finish() override { sequences_.move_past_ids(); }
@@ -39,6 +40,14 @@ class CopyWriter final : public tables::BatchWriter {
   void start_attempt(Route route) override;
   void send(const Column& rows) override;
   Outcome end_attempt() override;
+  bool has_learnt() const override { return screen_ && screen_->has_news(); }
+  tables::Suspects foresee(std::span<const Column> rows) override {
+    return screen_ ? screen_->suspects(rows) : tables::Suspects();
+  }
+  void begin_trial() override { client_.run("savepoint weir_trial"); }
+  void end_trial(bool keeps) override {
+    client_.run(keeps ? "release weir_trial" : "rollback to weir_trial; release weir_trial");
+  }
   void undo_attempt() const { client_.run("rollback to weir_batch; release weir_batch"); }
 
   Client client_;
@@ -46,6 +55,7 @@ class CopyWriter final : public tables::BatchWriter {
   CopyFormat format_;
   ParserSettings settings_;
   Sequences sequences_;
+  std::optional<Screen> screen_;
   bool is_set_up_ = false;
   const CopyRoute* taken_ = nullptr;
 };

@@ -23,12 +23,6 @@ std::string range_condition(const PgType& type, const std::string& values) {
   return fmt::format("'-infinity' < {0} and '{1}' > {0}", values, end);
 }
 
-template <class T, class Value>
-bool append_if(Builder& out, const std::optional<Value>& value) {
-  if (value) out.append<T>(static_cast<typename T::Value>(*value));
-  return value.has_value();
-}
-
 bool append_array(Builder& out, std::string_view text) {
   const auto array = parse_array(text);
   if (!array || !array->is_plain) return false;
@@ -41,13 +35,13 @@ bool append_array(Builder& out, std::string_view text) {
   return true;
 }
 
+}  // namespace
+
 Error misfit(std::string_view text, const Field& field) {
   return bad_row(fmt::format("{} doesn't fit the type {}", quote(text), field.type.to_string()))
       .in_column(field.name)
       .with_hint("with \"infer\": \"all\", a column that holds such values is read as exact text");
 }
-
-}  // namespace
 
 Type weir_type(const PgType& type) {
   if (type.is_text()) return Kind::Text;
@@ -95,10 +89,10 @@ bool append_decoded(Builder& out, std::string_view text) {
       out.append<Bool>(text == "t");
       return true;
     case Kind::Date:
-      return append_if<Date>(out, parse_dated(text, type.kind()));
+      return tables::append_if<Date>(out, parse_dated(text, type.kind()));
     case Kind::Timestamp:
     case Kind::TimestampTz:
-      return append_if<Timestamp>(out, parse_dated(text, type.kind()));
+      return tables::append_if<Timestamp>(out, parse_dated(text, type.kind()));
     case Kind::Binary:
       if (!parse_bytea(text, out.bytes())) return false;
       out.end_bytes();

@@ -18,6 +18,9 @@ std::string misfit_condition(const PgType& type, const std::string& column);
 /// Appends a value from its text. Gives false if it doesn't fit, and may then leave a row half made.
 bool append_decoded(Builder& out, std::string_view text);
 
+/// Why a value that doesn't fit makes its row bad.
+Error misfit(std::string_view text, const Field& field);
+
 tables::Decoded decode_rows(const tables::RawRows& rows, const Schema& schema, const Needs& needs);
 
 }  // namespace weir::pg

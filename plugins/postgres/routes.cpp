@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "postgres/habits.hpp"
+#include "postgres/merge.hpp"
 #include "tables/names.hpp"
 #include "tables/staged_rows.hpp"
 #include "tables/steps.hpp"
@@ -76,7 +77,7 @@ std::string trigger_body(const Client& client, const PostgresTable& table, const
   return body + (habits.has_triggers ? "return null; end" : "return new; end");
 }
 
-/// The fastest way, where it gives the right result.
+/// ON CONFLICT, for all the rows at once.
 class OneStatement {
  public:
   OneStatement(PostgresDatabase& database, const PostgresTable& table, const Mapping& mapping,
@@ -127,7 +128,10 @@ class OneStatement {
 decltype(CopyRoute::apply) in_bulk(PostgresDatabase& database, const PostgresTable& table,
                                    const Mapping& mapping, const Habits& habits, const std::string& staging) {
   if (habits.calls_functions || !habits.fixed.empty()) return nullptr;
-  if (OneStatement::suits(mapping, habits)) return OneStatement(database, table, mapping, habits, staging);
+  if (OneStatement::suits(mapping, habits)) {
+    if (auto merge = Merge::of(database, table, mapping, habits, staging)) return *std::move(merge);
+    return OneStatement(database, table, mapping, habits, staging);
+  }
   // A partition may have a unique index of its own.
   const bool rows_see_each_other =
       habits.has_triggers || habits.may_conflict || habits.refers_to_itself || !table.relation().is_ordinary;

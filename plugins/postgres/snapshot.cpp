@@ -12,7 +12,8 @@ namespace {
 constexpr const char* all_tables = R"(
     select nspname, relname, pg_table_is_visible(c.oid), relkind not in ('r', 'p') or relispartition or is_extensions,
            case when is_extensions or relispartition then '' when relkind in ('v', 'm') then 'views'
-                when relkind = 'f' then 'foreign tables' end
+                when relkind = 'f' then 'foreign tables' end,
+         greatest(relpages, 0)::bigint * current_setting('block_size')::int
     from pg_class c join pg_namespace n on n.oid = relnamespace,
          lateral (select c.oid in (select objid from pg_depend where classid = 'pg_class'::regclass and deptype = 'e'))
            as e(is_extensions)
@@ -47,7 +48,8 @@ std::vector<tables::FoundTable> find_user_tables(const Client& client) {
     all.push_back({{.name = is_visible ? name : fmt::format("{}.{}", schema, name),
                     .schema = is_visible ? "" : schema,
                     .option = tables::sql_name(schema) + "." + tables::sql_name(name),
-                    .is_view = found.is_true(row, 3)},
+                    .is_view = found.is_true(row, 3),
+                    .bytes = found.count(row, 5)},
                    found.text(row, 4)});
   }
   return all;

@@ -13,12 +13,28 @@
 namespace weir::pg {
 namespace {
 
-constexpr std::size_t split_bytes = std::size_t{256} << 10;
+/// More would seldom be faster, and they are a shared server's.
+constexpr std::int64_t usual_connections = 4;
+constexpr std::int64_t max_connections = 64;
+
+std::size_t connections_of(const Options& options, Services services) {
+  const auto count = options.find<std::int64_t>("connections")
+                         .value_or(std::min<std::int64_t>(usual_connections, services.threads()));
+  if (count >= 1 && count <= max_connections) return static_cast<std::size_t>(count);
+  throw mistake(fmt::format("it takes 1 to {}, and not {}", max_connections, count)).in_option("connections");
+}
 
 Statement parse_query(const std::string& sql, Services services) {
   const auto statements = for_option("query", [&] { return parse_statements(sql, services.params()); });
   if (statements.size() != 1) throw mistake("a query is one statement").in_option("query");
   return statements.front();
+}
+
+/// Whether it can stand in a FROM, as SHOW and EXPLAIN can't.
+bool is_plain_query(const Statement& statement) {
+  const std::string_view sql = statement.sql;
+  const std::string_view start = sql.substr(std::min(sql.find_first_not_of(" \t\r\n"), sql.size()));
+  return equal_ignoring_case(start.substr(0, 6), "select") || equal_ignoring_case(start.substr(0, 4), "with");
 }
 
 }  // namespace
@@ -42,6 +58,9 @@ Description PostgresSource::describe() {
           "are bad rows. The default is `all` for a table, and `none` for a query, which `all` "
           "runs twice.")
       .choices({"all", "none"})
+      .optional<std::int64_t>(
+          "connections",
+          "How many read a large table at once. By default one for each thread, and at most 4.")
       .example(
           R"({"url": "postgresql://localhost/shop", "query": "select * from orders where total > 100"})");
 }
@@ -53,6 +72,7 @@ void PostgresSource::check(const Options& options, Services services) {
   if (table) TableName::parse(*table, name_limit);
   if (query) parse_query(*query, services);
   tables::CursorOptions::read(options);
+  connections_of(options, services);
 }
 
 std::optional<Remembering> PostgresSource::remembers(const Options& options, Services services) {
@@ -76,7 +96,8 @@ PostgresSource::PostgresSource(const Options& options, SourceSetup& setup)
       notes_(setup),
       address_(Address::read(options, services_)),
       snapshot_(static_cast<PostgresSnapshot*>(
-          join_snapshot(PostgresSnapshot::place_of(address_), options, setup))) {
+          join_snapshot(PostgresSnapshot::place_of(address_), options, setup))),
+      most_connections_(connections_of(options, services_)) {
   const Client client = begin_reading();
   database_ = client.session().database;
   Catalog catalog(client);
@@ -114,7 +135,8 @@ void PostgresSource::find_columns(const Client& client, Catalog& catalog) {
   }
   for (int i = 0; i < columns.columns(); ++i) {
     oids_.push_back(PQftype(columns.get(), i));
-    types_.push_back(catalog.type(oids_.back(), PQfmod(columns.get(), i)));
+    modifiers_.push_back(PQfmod(columns.get(), i));
+    types_.push_back(catalog.type(oids_.back(), modifiers_.back()));
     schema_.push_back({PQfname(columns.get(), i), weir_type(types_.back())});
   }
   rename_repeats(schema_);
@@ -205,7 +227,7 @@ void PostgresSource::keep_early() {
     keep_the_rest();
   } catch (const Error&) {
     early_failure_ = std::current_exception();
-    connection_.reset();
+    disconnect();
   }
 }
 
@@ -226,19 +248,67 @@ void PostgresSource::start_statement() {
   } else if (table_) {
     statement_.sql = fmt::format("select {} from {}", wanted_columns(), table_->sql);
   }
-  client.start_rows(statement_.sql, statement_.parameters);
+  if (can_copy()) {
+    start_copy(client);
+  } else {
+    client.start_rows(statement_.sql, statement_.parameters);
+  }
   started_ = true;
+}
+
+/// COPY takes no parameters, and a cursor and money need a row's text as it comes.
+bool PostgresSource::can_copy() const {
+  if (schema_.empty() || cursor_ || money_ || !statement_.parameters.empty()) return false;
+  return table_ || is_plain_query(statement_);
+}
+
+void PostgresSource::start_copy(const Client& client) {
+  TextList columns;
+  for (std::size_t i = 0; i < schema_.size(); ++i) {
+    const bool is_as_it_is = needs_[i].use == Use::None || has_binary_form(types_[i], schema_[i].type);
+    // Unlike a cast, concat() spells any value as the server would send it.
+    columns.push_back(
+        is_as_it_is ? column_alias(i)
+                    : fmt::format("case when num_nulls({0}) = 0 then concat({0}) end", column_alias(i)));
+  }
+  // Its locks last for the transaction, so the columns then stay as they are.
+  check_columns(client.describe(statement_.sql, {}));
+  binary_.emplace(schema_, types_, needs_);
+
+  const auto query = [values = joined(columns, ", "), sql = statement_.sql,
+                      width = schema_.size()](const std::string& condition) {
+    const std::string rows = fmt::format("({}\n{}{})", sql, condition.empty() ? "" : "where ", condition);
+    return fmt::format("select {} from {}", values, with_aliases(rows, width));
+  };
+  // The transaction of many tables is within a savepoint, from which no snapshot can be passed on.
+  if (table_ && !snapshot_) ranges_ = PageRanges::start(client, address_, *table_, most_connections_, query);
+  if (!ranges_) copy_.emplace(client, query(""));
 }
 
 tables::RawRows PostgresSource::fetch() {
   if (early_failure_) std::rethrow_exception(early_failure_);
   if (!started_) start_statement();
+  if (!connection_) return {};
+  if (!binary_) return fetch_selected();
+
+  tables::RawRows rows = ranges_ ? ranges_->fetch() : copy_->fetch();
+  if (rows.size() == 0) disconnect();
+  return rows;
+}
+
+void PostgresSource::disconnect() {
+  ranges_.reset();
+  copy_.reset();
+  connection_.reset();
+}
+
+tables::RawRows PostgresSource::fetch_selected() {
   tables::RawRows rows;
   const std::size_t most = services_.chunk_rows();
-  while (connection_ && rows.size() < most && rows.bytes.size() < split_bytes) {
+  while (rows.size() < most && rows.bytes.size() < split_bytes) {
     const Result row = connection_->client(services_).next_row();
     if (!row) {
-      connection_.reset();
+      disconnect();
       break;
     }
     if (rows.size() == 0) check_columns(row);
@@ -265,7 +335,8 @@ void PostgresSource::append_row(const Result& row, tables::RawRows& rows) const 
 void PostgresSource::check_columns(const Result& row) const {
   bool same = row.columns() == std::ssize(oids_) + (cursor_ && cursor_->adds_rank() ? 1 : 0);
   for (int i = 0; same && i < std::ssize(oids_); ++i) {
-    same = needs_[i].use == Use::None || PQftype(row.get(), i) == oids_[i];
+    same = needs_[i].use == Use::None ||
+           (PQftype(row.get(), i) == oids_[i] && PQfmod(row.get(), i) == modifiers_[i]);
   }
   if (!same) throw failure("the columns have changed since the run began");
 }

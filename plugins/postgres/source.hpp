@@ -1,11 +1,14 @@
-// The source `postgres`. One statement streams all the rows.
+// The source `postgres`.
 #pragma once
 
 #include "notes/notes.hpp"
+#include "postgres/binary_rows.hpp"
 #include "postgres/catalog.hpp"
 #include "postgres/connection.hpp"
+#include "postgres/copied_rows.hpp"
 #include "postgres/decode.hpp"
 #include "postgres/money.hpp"
+#include "postgres/page_ranges.hpp"
 #include "postgres/snapshot.hpp"
 #include "postgres/statements.hpp"
 
@@ -26,10 +29,10 @@ class PostgresSource final : public tables::TableSource {
  private:
   tables::RawRows fetch() override;
   tables::Decoded decode(const tables::RawRows& rows) const override {
-    return decode_rows(rows, schema_, needs_);
+    return binary_ ? binary_->decode(rows) : decode_rows(rows, schema_, needs_);
   }
   std::string show(const tables::RawRows& rows, std::size_t row) const override {
-    return tables::show_fields(rows.from(row), schema_.size());
+    return binary_ ? binary_->show(rows.from(row)) : tables::show_fields(rows.from(row), schema_.size());
   }
 
   Client begin_reading();
@@ -41,6 +44,10 @@ class PostgresSource final : public tables::TableSource {
   void keep_early();
   std::string wanted_columns() const;
   void start_statement();
+  bool can_copy() const;
+  void start_copy(const Client& client);
+  tables::RawRows fetch_selected();
+  void disconnect();
   void append_row(const Result& row, tables::RawRows& rows) const;
   void check_columns(const Result& row) const;
 
@@ -53,11 +60,17 @@ class PostgresSource final : public tables::TableSource {
   Statement statement_;
   Schema schema_;
   std::vector<Oid> oids_;
+  std::vector<int> modifiers_;
   std::vector<PgType> types_;
   std::vector<bool> readable_;       // Whether the user may select each column.
   std::optional<MoneyStyle> money_;  // Where a column holds any.
   Needs needs_;
   bool started_ = false;
+  std::size_t most_connections_;
+  // Where the rows come by COPY: the first, and one of the others until the last row.
+  std::optional<BinaryRows> binary_;
+  std::optional<CopiedRows> copy_;
+  std::unique_ptr<PageRanges> ranges_;
   std::exception_ptr early_failure_;
 };
 

@@ -219,9 +219,14 @@ std::unique_ptr<tables::Writer> PostgresTable::writer(const tables::Mapping& map
   if (mapping.action != tables::Action::Insert) routes = routes_by_key(database_, *this, mapping);
   const std::vector<PgType> types = types_of(mapping);
   const CopyFormat format = copy_format(mapping.stream, types);
-  return std::make_unique<CopyWriter>(client, std::move(routes), format,
-                                      ParserSettings(client, mapping.stream, types),
-                                      Sequences(client, relation_, mapping.columns, format));
+  // Where a row does more than to be stored, the order of the rows may matter.
+  std::optional<Screen> screen;
+  const bool only_stores =
+      mapping.action == tables::Action::Insert && !relation_.is_view && !relation_.is_foreign;
+  if (only_stores && !has_triggers()) screen.emplace(client, relation_, mapping.columns, types, format);
+  return std::make_unique<CopyWriter>(
+      client, std::move(routes), format, ParserSettings(client, mapping.stream, types),
+      Sequences(client, relation_, mapping.columns, format), std::move(screen));
 }
 
 tables::KeyTable PostgresTable::key_table(const tables::Mapping& mapping,

@@ -1,6 +1,7 @@
 weir_test(postgres_text SOURCES text_test.cpp LINK weir_postgres_parts)
 weir_python_test(postgres_types test_types.py)
 weir_python_test(postgres_loads test_loads.py)
+weir_python_test(postgres_bulk test_bulk.py)
 weir_python_test(postgres_faults test_faults.py)
 weir_python_test(postgres_tables test_tables.py)
 weir_python_test(postgres_connections test_connections.py)
