@@ -1,6 +1,7 @@
 // Each step turns 64 bytes into words with a bit for each byte, and the rest is arithmetic on those.
 #include "csv/kernels.hpp"
 
+#include <array>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -97,6 +98,18 @@ HWY_INLINE std::size_t walk(std::string_view bytes, std::size_t start, const Dia
   return bytes.size();
 }
 
+/// For each byte: the places of its bits that are set.
+[[maybe_unused]] constexpr auto places_of_bits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> all{};
+  for (std::size_t byte = 0; byte < all.size(); ++byte) {
+    std::size_t found = 0;
+    for (std::uint8_t place = 0; place < 8; ++place) {
+      if ((byte >> place & 1U) != 0) all[byte][found++] = place;
+    }
+  }
+  return all;
+}();
+
 /// Writes the position of each bit, and perhaps 16 more numbers.
 HWY_INLINE void write_positions(std::uint32_t* out, std::uint32_t base, Bits bits) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -109,6 +122,18 @@ HWY_INLINE void write_positions(std::uint32_t* out, std::uint32_t base, Bits bit
     hn::StoreU(hn::Compress(positions, mask), tag, out);
     out += count(part);
     positions = hn::Add(positions, hn::Set(tag, 16));
+  }
+#elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+  const hn::Full256<std::uint32_t> tag;
+  auto start = hn::Set(tag, base);
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < stride; i += 8) {
+    const Bits part = (bits >> i) & 0xFFU;
+    const auto places =
+        hn::PromoteTo(tag, hn::LoadU(hn::Full64<std::uint8_t>(), places_of_bits[part].data()));
+    hn::StoreU(hn::Add(start, places), tag, out);
+    out += count(part);
+    start = hn::Add(start, hn::Set(tag, 8));
   }
 #else
   do {
