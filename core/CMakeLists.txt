@@ -27,7 +27,7 @@ target_compile_definitions(weir_core PRIVATE WEIR_PROBE_NAME="weir-probe${CMAKE_
 
 # Three units: what rows pass through, what every run starts with, and the other commands, which are cold.
 set(rows "/core/((committing|files|messages|platform|running)/|api/job\\.|planning/merge\\.)")
-set(staged_rows "/core/sharding/(appends|event_bytes|frame_file|replay|stager)\\.")
+set(staged_rows "/core/sharding/(appends|event_bytes|frame_file|replay|shard_writer|stager)\\.")
 set(commands "/core/(api|inspecting|sharding)/")
 foreach(source IN LISTS sources)
   if(source MATCHES "${rows}|${staged_rows}")

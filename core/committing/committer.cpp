@@ -3,20 +3,11 @@
 #include <fmt/core.h>
 
 #include "committing/guards.hpp"
-#include "committing/rehearsal.hpp"
 #include "messages/wording.hpp"
 #include "planning/blame.hpp"
 
 namespace weir::core {
 namespace {
-
-/// Runs calls into a destination, on its clock.
-void timed(Node& destination, const std::function<void(const Instance&)>& body) {
-  const auto start = std::chrono::steady_clock::now();
-  blaming(destination.spec, [&] { body(*destination.instance); });
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  destination.report.seconds += taken.count();
-}
 
 /// The destinations that are no files, in job order, but with those of one store together. The first of a
 /// store to commit does so for all, and a failure before the others would report them as not committed.
@@ -60,54 +51,9 @@ Committer::Committer(Session& session, Plan& plan, States& states, CommitHooks h
       plan_(plan),
       states_(states),
       hooks_(std::move(hooks)),
-      rejects_(session, plan.nodes().size()) {
+      rejects_(session, plan.nodes().size()),
+      open_(session) {
   rejects_.open();
-}
-
-Committer::~Committer() {
-  const Shield shield(session_);
-  for (auto node = open_.rbegin(); node != open_.rend(); ++node) {
-    const Instance& instance = *(*node)->instance;
-    instance.tell(instance.destination().abort);
-  }
-}
-
-std::uint64_t Committer::open(Node& destination) {
-  session_.check_stop();
-  std::uint64_t overhead = 0;
-  timed(destination, [&](const Instance& instance) {
-    const auto open_it = [&] {
-      open_.push_back(&destination);
-      instance.call(instance.destination().open, &overhead);
-    };
-    if (!partition_columns(destination.spec).empty()) {
-      partitions_.try_emplace(&destination, destination);
-      open_it();
-    } else if (auto& output = destination.services.files.output) {
-      output->open_format(open_it, std::bind_front(rehearse_opening, std::cref(destination)));
-    } else {
-      open_it();
-    }
-  });
-  return overhead;
-}
-
-PartitionWriter* Committer::partitions_of(const Node& destination) {
-  const auto found = partitions_.find(&destination);
-  return found == partitions_.end() ? nullptr : &found->second;
-}
-
-void Committer::add_to_partitions(Node& destination, const Chunk& rows) {
-  timed(destination, [&](const Instance& /*instance*/) { partitions_.at(&destination).add(rows); });
-}
-
-void Committer::put_by(Node& destination) {
-  timed(destination, [&](const Instance& instance) {
-    instance.call(instance.destination().prepare);
-    destination.services.files.output->put_by();
-    if (auto* partitions = partitions_of(destination)) partitions->write_out();
-  });
-  put_by_.insert(&destination);
 }
 
 void Committer::set_aside(const BadRow& bad) {
@@ -129,23 +75,13 @@ void Committer::commit_last() {
                                            session_.numbered(session_.context.rejects)));
 }
 
-void Committer::prepare_one(Node& destination) {
-  session_.check_stop();
-  const bool has_prepared = put_by_.erase(&destination) > 0;
-  timed(destination, [&](const Instance& instance) {
-    if (!has_prepared) instance.call(instance.destination().prepare);
-    if (auto& output = destination.services.files.output) output->prepare();
-    if (auto* partitions = partitions_of(destination)) partitions->prepare();
-  });
-}
-
 void Committer::prepare_all(bool is_last) {
   rejects_.check_share(rows_read(plan_));
   // A state says how long its files are, and goes into a transaction before that prepares.
-  for (Node* node : files_among(open_)) prepare_one(*node);
-  states_.store(open_, is_last);
-  for (Node* node : open_) {
-    if (!node->is(WEIR_FILES)) prepare_one(*node);
+  for (Node* node : files_among(open_.all())) open_.prepare(*node);
+  states_.store(open_.all(), is_last);
+  for (Node* node : open_.all()) {
+    if (!node->is(WEIR_FILES)) open_.prepare(*node);
   }
   rejects_.prepare();
   hooks_.on_prepared();
@@ -155,13 +91,13 @@ void Committer::commit_all(bool is_last) {
   prepare_all(is_last);
   session_.check_stop();
   const Shield shield(session_);
-  const std::vector<Node*> stores = stores_in_order(open_);
+  const std::vector<Node*> stores = stores_in_order(open_.all());
   if (session_.remembers) rejects_.commit();
   for (Node* node : stores) {
     if (!states_.is_home(*node)) commit_one(*node, is_last);
   }
   if (!session_.remembers) rejects_.commit();
-  for (Node* node : files_among(open_)) commit_one(*node, is_last);
+  for (Node* node : files_among(open_.all())) commit_one(*node, is_last);
   for (Node* node : stores) {
     if (states_.is_home(*node)) commit_one(*node, is_last);
   }
@@ -170,14 +106,11 @@ void Committer::commit_all(bool is_last) {
 
 void Committer::commit_one(Node& destination, bool is_last) {
   leave_crash_note(CrashNote::Published);  // A crash in a commit leaves it in doubt.
-  timed(destination, [&](const Instance& instance) {
-    instance.call(instance.destination().commit);
-    if (auto& output = destination.services.files.output) output->commit();
-    if (auto* partitions = partitions_of(destination)) partitions->commit();
-  });
+  open_.commit(destination);
+  timed(destination, [&](const Instance& /*instance*/) { hooks_.on_commit(destination); });
   destination.report.committed = true;
   session_.mark_published();
-  if (is_last) std::erase(open_, &destination);
+  if (is_last) open_.close(destination);
   count_changes(destination, destination.report);
 }
 

@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "committing/partition_writer.hpp"
+#include "committing/open_destinations.hpp"
 #include "committing/rejects.hpp"
 #include "planning/plan.hpp"
 #include "running/transaction.hpp"
@@ -20,23 +20,24 @@ struct CommitHooks {
   std::function<void(const BadRow&)> on_set_aside = [](const BadRow&) {};
   /// Once all have prepared, and before any commits.
   std::function<void()> on_prepared = [] {};
+  /// A part of each destination's commit.
+  std::function<void(Node&)> on_commit = [](Node&) {};
 };
 
 /// Puts into `report` what a destination's commits have changed, with the one that it has prepared.
 void count_changes(Node& destination, StepReport& report);
 
+/// Destroying it aborts each destination that was opened and has not made its last commit.
 class Committer final : public Transaction {
  public:
   /// Opens the rejects.
   Committer(Session& session, Plan& plan, States& states, CommitHooks hooks);
-  Committer(const Committer&) = delete;
-  Committer& operator=(const Committer&) = delete;
-  /// Aborts each destination that was opened and has not made its last commit.
-  ~Committer() override;
 
-  std::uint64_t open(Node& destination) override;
-  void add_to_partitions(Node& destination, const Chunk& rows) override;
-  void put_by(Node& destination) override;
+  std::uint64_t open(Node& destination) override { return open_.open(destination); }
+  void add_to_partitions(Node& destination, const Chunk& rows) override {
+    open_.add_to_partitions(destination, rows);
+  }
+  void put_by(Node& destination) override { open_.put_by(destination); }
   void set_aside(const BadRow& bad) override;
   void begin(const Node& source) override { states_.begin(source); }
   void advance() override { states_.advance(); }
@@ -52,8 +53,6 @@ class Committer final : public Transaction {
 
  private:
   bool is_resumed() const;
-  PartitionWriter* partitions_of(const Node& destination);
-  void prepare_one(Node& destination);
   void prepare_all(bool is_last);
   void commit_all(bool is_last);
   void commit_one(Node& destination, bool is_last);
@@ -63,9 +62,7 @@ class Committer final : public Transaction {
   States& states_;
   CommitHooks hooks_;
   Rejects rejects_;
-  std::vector<Node*> open_;
-  std::map<const Node*, PartitionWriter> partitions_;
-  std::set<const Node*> put_by_;  // Their formats have prepared for the next commit.
+  OpenDestinations open_;
 };
 
 }  // namespace weir::core

@@ -8,10 +8,12 @@ namespace weir::core {
 
 PartitionWriter::PartitionWriter(Node& destination)
     : destination_(destination),
-      pattern_(destination.services.files.output->path().written()),
+      pattern_(destination.services.output_pattern),
+      set_(destination.services.file_set()),
       settings_(destination.services.files.output->settings()),
       services_(destination.services.session, destination.spec, destination.spec.options) {
-  if (!settings_.shared) settings_.shared = std::make_shared<SharedStaging>(SharedStaging{pattern_});
+  if (!settings_.shared)
+    settings_.shared = std::make_shared<SharedStaging>(SharedStaging{set_.own(pattern_)});
   destination.services.files.rehearsal.emplace();
 }
 
@@ -34,13 +36,14 @@ void PartitionWriter::check_is_own_file(const OutputPath& path) {
       .in_option("partition_by");
 }
 
-FileWriter& PartitionWriter::file_at(const std::string& path) {
+FileWriter& PartitionWriter::file_at(const std::string& path, NumberedNames& names) {
   const auto [entry, is_new] = files_.try_emplace(path);
   std::unique_ptr<FileWriter>& file = entry->second;
   if (file) return *file;
-  file = std::make_unique<FileWriter>(OutputPath(services_.files.file_system, path), settings_);
+  file = std::make_unique<FileWriter>(OutputPath(services_.files.file_system, set_.own(path)), settings_);
   if (is_new) {
     check_is_own_file(file->path());
+    file->supersede(set_, path, names);
   } else {
     file->settings().mode = OutputSettings::Mode::Append;  // To what an earlier commit of this run wrote.
   }
@@ -50,11 +53,12 @@ FileWriter& PartitionWriter::file_at(const std::string& path) {
 void PartitionWriter::write_out() {
   if (!spool_) return;
   Setting options = destination_.spec.options;
+  NumberedNames names(services_.files.file_system);
   for (std::size_t partition = 0; partition < spool_->partitions(); ++partition) {
     const std::string& path = spool_->path(partition);
     options.set("path", path);
     services_.options.emplace(options);
-    FormatRun format(destination_, services_, file_at(path));
+    FormatRun format(destination_, services_, file_at(path, names));
     spool_->read(partition, [&](const Chunk& rows) {
       services_.session.check_stop();
       format.write(rows);
@@ -79,6 +83,11 @@ void PartitionWriter::commit() {
     file->commit();
     if (!file->path().is_per_batch()) file.reset();
   }
+}
+
+void PartitionWriter::hand_over(const TakeParcel& take) {
+  for (const std::string& path : std::exchange(staged_, {}))
+    files_.at(path)->hand_over([&](Parcel parcel) { take(path, std::move(parcel)); });
 }
 
 }  // namespace weir::core

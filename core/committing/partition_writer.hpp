@@ -12,6 +12,9 @@
 
 namespace weir::core {
 
+/// `path` is the parcel's, before it got its numbers.
+using TakeParcel = std::function<void(const std::string& path, Parcel parcel)>;
+
 class PartitionWriter {
  public:
   explicit PartitionWriter(Node& destination);
@@ -22,13 +25,15 @@ class PartitionWriter {
   void write_out();
   void prepare();
   void commit();
+  void hand_over(const TakeParcel& take);
 
  private:
-  FileWriter& file_at(const std::string& path);
+  FileWriter& file_at(const std::string& path, NumberedNames& names);
   void check_is_own_file(const OutputPath& path);
 
   Node& destination_;
   std::string pattern_;
+  FileSet set_;
   OutputSettings settings_;
   StepServices services_;
   std::optional<PartitionSpool> spool_;

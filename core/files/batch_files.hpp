@@ -5,6 +5,9 @@
 
 namespace weir::core {
 
+/// Throws a failure if there are files of other runs, and the settings don't say to remove them.
+void check_may_replace_batches(const std::vector<std::string>& others, const OutputSettings& settings);
+
 class BatchFiles {
  public:
   /// Both must outlive this.

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "files/parcel.hpp"
 #include "platform/descriptor.hpp"
 
 namespace weir::core {
@@ -64,6 +65,8 @@ struct OutputSettings {
   /// A stream then gets each write at once, since its reader may be waiting for it.
   bool commits_repeatedly = false;
   std::shared_ptr<SharedStaging> shared;
+  /// In a shard: the id of the plan whose commit will publish the files. See Stage::hand_over().
+  std::string plan;
   WhileWaiting waiting = [] {};
   /// Called for each change that others can, or might, see.
   std::function<void()> published = [] {};
@@ -93,6 +96,12 @@ class Stage {
   /// Makes the changes, each file whole or not at all. The stage can then take more. Where
   /// they depend on what is there, as an append and a set of files do, call it from in_turn().
   virtual void commit() = 0;
+
+  /// In place of commit(): gives each file to `take`. It then outlasts this process, still unseen.
+  using Take = std::function<void(Parcel)>;
+  virtual void hand_over(const Take& take) = 0;
+  /// Has the commit publish a file that a stage handed over, unless one has. Nothing but a commit changes it.
+  virtual void adopt(const Parcel& parcel) = 0;
 
   /// Waits until no other run has a turn at these files, and calls `look` and then `act`. Other programs take
   /// no turns, so `look` is called again if one has moved the file meanwhile.
@@ -146,6 +155,13 @@ class FileSystem {
 
   /// Throws where it can be told, without changing anything, that stage() would fail.
   virtual void check_may_stage(const std::string& /*first*/, const OutputSettings& /*settings*/) {}
+
+  /// Whether its stages have hand_over().
+  virtual bool can_hand_over(const std::string& /*path*/) { return true; }
+  /// Throws a failure where it can be told that a parcel neither waits nor has been published.
+  virtual void check_parcel(const Parcel& /*parcel*/) {}
+  /// Of a parcel that will never be published.
+  virtual void discard(const Parcel& parcel) = 0;
 
   /// A stage for the file `first` and any that follow it. `folder` holds them all, and is empty where `first`
   /// is the only one. Fails now, not at the commit, where `first` can't be written. `settings` must outlive

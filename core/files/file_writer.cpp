@@ -15,6 +15,19 @@ void FileWriter::check_may_open() const {
   path_.file_system().check_may_stage(path_.name(1), settings_);
 }
 
+void FileWriter::check_may_hand_over() const {
+  if (path_.file_system().can_hand_over(path_.written())) return;
+  throw mistake("its file system can't publish a file that another process has written")
+      .in_option("path")
+      .with_hint("write one file, with no {shard} in its path and no partitions; or use `weir run`");
+}
+
+void FileWriter::supersede(const FileSet& set, const std::string& path, NumberedNames& names) {
+  if (settings_.mode == OutputSettings::Mode::Append || !settings_.plan.empty()) return;
+  superseded_ = set.others(path, names);
+  if (path_.is_per_batch()) check_may_replace_batches(superseded_, settings_);
+}
+
 void FileWriter::open() {
   if (stage_ || file_) return;
   is_stream_ = path_.is_stream();
@@ -88,6 +101,7 @@ void FileWriter::prepare() {
   if (!stage_) return;
   end_piece();
   stage_->prepare();
+  if (!settings_.plan.empty()) return;  // It is the plan's commit that looks at the target.
   // A clash that shows now fails the run before any destination has committed.
   in_turn(settings_.waiting, [this] { look_at_target(); }, [this] { fit_to_target(); });
 }
@@ -145,6 +159,7 @@ void FileWriter::restage(const Continuation::Change& change) {
 void FileWriter::publish() {
   fit_to_target();
   for (const auto& name : obsolete_) stage_->remove(name);
+  for (const auto& name : std::exchange(superseded_, {})) stage_->remove(name);
   stage_->commit();
   if (!has_piece_) return;
   has_piece_ = false;

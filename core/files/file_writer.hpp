@@ -7,6 +7,7 @@
 #include "files/batch_files.hpp"
 #include "files/codec.hpp"
 #include "files/continuation.hpp"
+#include "files/file_set.hpp"
 #include "files/text_output.hpp"
 
 namespace weir::core {
@@ -26,6 +27,11 @@ class FileWriter {
 
   /// Throws where it can be told, without changing anything, that open() would fail for a file.
   void check_may_open() const;
+  /// Throws a mistake if its store can't do hand_over().
+  void check_may_hand_over() const;
+  /// Has a run's first commit remove the other files of the set, in which this is `path`. Call it before
+  /// open().
+  void supersede(const FileSet& set, const std::string& path, NumberedNames& names);
   /// Fails now, not at the commit, where the path can't be written.
   void open();
   /// Opens this, and calls `open_it` to open a format, whose header can then be kept right if the file
@@ -41,6 +47,10 @@ class FileWriter {
   void prepare();
   /// Later writes are added to what this publishes.
   void commit();
+  /// In place of commit(), where the settings have a plan.
+  void hand_over(const Stage::Take& take) {
+    if (stage_) stage_->hand_over(take);
+  }
 
   /// How many it has started.
   std::uint64_t files() const { return files_; }
@@ -71,6 +81,7 @@ class FileWriter {
   bool is_stream_ = false;
   BatchFiles batch_files_{path_, settings_};
   std::vector<std::string> obsolete_;  // At the last look.
+  std::vector<std::string> superseded_;
   std::optional<Continuation> continuation_;
   bool is_in_lead_ = false;
   std::unique_ptr<Stage> stage_;

@@ -5,6 +5,13 @@
 
 namespace weir::core {
 
+inline constexpr std::string_view batch_mark = "{batch}";
+inline constexpr std::string_view shard_mark = "{shard}";
+inline constexpr std::size_t least_number_digits = 5;
+
+/// With the number in place of each `mark`.
+std::string with_number(std::string path, std::string_view mark, std::uint64_t number);
+
 bool has_run_number(std::string_view path);
 /// With the number in place of each {run}.
 std::string with_run_number(std::string path, std::uint64_t run);

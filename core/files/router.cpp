@@ -53,6 +53,9 @@ class Router final : public FileSystem {
   void check_may_stage(const std::string& first, const OutputSettings& settings) override {
     holder_of(first).check_may_stage(first, settings);
   }
+  bool can_hand_over(const std::string& path) override { return holder_of(path).can_hand_over(path); }
+  void check_parcel(const Parcel& parcel) override { holder_of(parcel.name).check_parcel(parcel); }
+  void discard(const Parcel& parcel) override { holder_of(parcel.name).discard(parcel); }
   std::unique_ptr<Stage> stage(const std::string& first, const fs::path& folder,
                                const OutputSettings& settings) override {
     return holder_of(first).stage(first, folder, settings);

@@ -33,8 +33,11 @@ struct StepSpec : Usage {
   bool is_template = false;  // It stands for one step for each output of another.
 
   // Of a step that a template, or a source with `tables`, stands for.
-  std::string table;   // The name of the output.
-  std::string schema;  // As in weir_table.
+  std::string table;  // The name of the output.
+  // These three are as in weir_table.
+  std::string schema;
+  std::string table_option;
+  std::uint64_t table_bytes = 0;
   /// Of a source with `tables`: what some of them have in place of its "types".
   std::map<std::string, Setting> types_by_table;
   std::optional<std::vector<MatchedFile>> files;  // Of a source: those of its table.

@@ -89,7 +89,7 @@ void Plan::expand_source(Step& step) {
     }
   }
   const bool reads_each = named.empty() || named.contains("");
-  for (StepSpec& spec : sources_of_tables(*step.node)) {
+  for (StepSpec& spec : lister(*step.node)) {
     step.tables.push_back(spec.table);
     if (!reads_each && !named.contains(spec.table)) continue;
     add_copy(step, std::move(spec));

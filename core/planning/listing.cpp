@@ -59,6 +59,20 @@ void choose_among(const StepSpec& source, std::span<weir_table> tables, bool may
   }
 }
 
+void choose_by_name(const std::set<std::string>& names, std::span<weir_table> tables) {
+  std::set<std::string> missing = names;
+  for (auto& table : tables) table.is_chosen = missing.erase(table.name) > 0 ? 1 : 0;
+  if (missing.empty()) return;
+  throw failure("the table " + quote(*missing.begin()) + " has gone since the plan was made")
+      .with_hint("make a new plan");
+}
+
+std::uint64_t total_size(const std::vector<MatchedFile>& files) {
+  std::uint64_t bytes = 0;
+  for (const auto& file : files) bytes += file.size.value_or(0);
+  return bytes;
+}
+
 std::vector<StepSpec> sources_of_files(Node& source) {
   Matches matches = files_of(source.spec, source.services.files.file_system);
   for (auto& note : matches.notes) source.services.log(Level::Note, std::move(note));
@@ -71,13 +85,12 @@ std::vector<StepSpec> sources_of_files(Node& source) {
     groups[name].push_back(std::move(file));
   }
   std::vector<weir_table> tables;
-  for (const auto& [name, files] : groups) tables.push_back({name.c_str(), "", "", 0, 0});
+  for (const auto& [name, files] : groups) tables.push_back({name.c_str(), "", "", 0, 0, total_size(files)});
   choose_among(source.spec, tables);
   std::vector<StepSpec> sources;
   for (const auto& table : tables) {
-    if (!table.is_chosen) continue;
-    sources.push_back(copy_for(source.spec, table.name));
-    sources.back().files = std::move(groups.at(table.name));
+    if (table.is_chosen)
+      sources.push_back(source_of_table(source.spec, table, std::move(groups.at(table.name))));
   }
   choose_to_wait_closed(sources);
   return sources;
@@ -101,6 +114,7 @@ class TableChooser : public weir_table_choice {
     };
   }
 
+  const std::set<std::string>* only = nullptr;  // In place of what the options choose.
   std::vector<StepSpec> sources;
 
  private:
@@ -109,18 +123,18 @@ class TableChooser : public weir_table_choice {
   }
 
   void add_chosen(std::span<weir_table> tables) {
-    choose_among(source_, tables, /*may_name_the_gone=*/round != nullptr);
+    if (only) {
+      choose_by_name(*only, tables);
+    } else {
+      choose_among(source_, tables, /*may_name_the_gone=*/round != nullptr);
+    }
     for (const auto& table : tables) {
       if (!table.is_chosen) continue;
       const bool is_new = places_.try_emplace(table.name, sources.size()).second;
       if (!is_new) throw failure("two tables have the name " + quote(table.name));
       if (*table.name == '\0')
         throw failure("a table has no name").with_hint(R"("?*" chooses all the others)");
-      sources.push_back(copy_for(source_, table.name));
-      sources.back().schema = table.schema;
-      sources.back().files = files_;
-      const OptionInfo* option = table_option_of(source_.info);
-      sources.back().options.set(option ? option->name : "table", table.option);
+      sources.push_back(source_of_table(source_, table, files_));
     }
   }
 
@@ -150,18 +164,39 @@ std::optional<weir_round> round_of(Node& source) {
                     .kept = &rounds.kept[source.spec.id]};
 }
 
-}  // namespace
-
-std::vector<StepSpec> sources_of_tables(Node& source) {
-  if (!source.is(WEIR_TABLES)) return sources_of_files(source);
+std::vector<StepSpec> listed_sources(Node& source, const std::set<std::string>* only) {
   const auto* table = source.instance->extension<weir_source_tables>();
   if (!table || !table->list) throw bug("it says that it lists its tables, but has no function for that");
   TableChooser chooser(source.spec, source.is(WEIR_FILES) ? std::optional(list_files(source)) : std::nullopt);
+  chooser.only = only;
   const std::optional<weir_round> round = round_of(source);
   if (round) chooser.round = &*round;
   source.instance->call(table->list, static_cast<const weir_table_choice*>(&chooser));
   if (chooser.sources.empty()) throw bug("it listed no tables");
   return std::move(chooser.sources);
+}
+
+}  // namespace
+
+StepSpec source_of_table(const StepSpec& pattern, const weir_table& table,
+                         std::optional<std::vector<MatchedFile>> files) {
+  StepSpec source = copy_for(pattern, table.name);
+  source.schema = table.schema;
+  source.table_option = table.option;
+  source.table_bytes = table.bytes;
+  source.files = std::move(files);
+  if (!pattern.info.is(WEIR_TABLES)) return source;
+  const OptionInfo* option = table_option_of(pattern.info);
+  source.options.set(option ? option->name : "table", table.option);
+  return source;
+}
+
+std::vector<StepSpec> sources_of_tables(Node& source) {
+  return source.is(WEIR_TABLES) ? listed_sources(source, nullptr) : sources_of_files(source);
+}
+
+void choose_tables(Node& source, const std::set<std::string>& names) {
+  if (source.is(WEIR_TABLES) && !names.empty()) listed_sources(source, &names);
 }
 
 }  // namespace weir::core

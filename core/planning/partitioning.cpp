@@ -25,7 +25,7 @@ void put_for_mark(std::string& path, const std::string& mark, std::string_view v
 }
 
 bool is_hosts_placeholder(std::string_view name) {
-  return name == "batch" || name == "run" || name == "table";
+  return name == "batch" || name == "run" || name == "shard" || name == "table";
 }
 
 /// Only then does a reader get the column back from the path.
@@ -46,7 +46,7 @@ bool has_too_long_name(std::string_view path) {
 
 }  // namespace
 
-std::vector<std::string> partition_columns(const StepSpec& step) {
+std::vector<std::string> partition_columns(const Usage& step) {
   const Setting* given = step.options.find("partition_by");
   if (!given || !is_hosts_option(step.info, "partition_by")) return {};
   std::vector<std::string> columns;

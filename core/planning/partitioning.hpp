@@ -9,7 +9,7 @@
 namespace weir::core {
 
 /// The columns that the step's `partition_by` names. Empty for any other step.
-std::vector<std::string> partition_columns(const StepSpec& step);
+std::vector<std::string> partition_columns(const Usage& step);
 
 /// Throws a mistake where `partition_by` and the path don't agree.
 void check_partition_path(const StepSpec& step);

@@ -5,6 +5,7 @@
 #include "planning/bounds.hpp"
 #include "planning/empty_input.hpp"
 #include "planning/file_rules.hpp"
+#include "planning/listing.hpp"
 #include "planning/needs.hpp"
 
 namespace weir::core {
@@ -42,7 +43,8 @@ void sort_by_turn(std::vector<Node*>& nodes) {
 
 }  // namespace
 
-Plan::Plan(Session& session, const JobSpec& job, Problems& problems) : session_(session), job_(job) {
+Plan::Plan(Session& session, const JobSpec& job, Problems& problems)
+    : lister(sources_of_tables), session_(session), job_(job) {
   for (const auto& spec : job.steps) {
     const auto node = nodes_.emplace(nodes_.end(), session, spec, steps_.size());
     steps_.push_back({node});

@@ -25,6 +25,9 @@ class Plan {
   /// are left shut. Gives whether there were any. Throws Problems.
   bool list_tables(const std::function<bool(const StepSpec&)>& may_list);
 
+  /// Gives list_tables() the sources of one step's tables. By default it is sources_of_tables().
+  std::function<std::vector<StepSpec>(Node&)> lister;
+
   /// Opens the sources and works out the schemas. Throws Problems with what each step found, as far as the
   /// steps above it could be worked out. A source that `open` leaves shut is left out, with all below it.
   void bind(const OpenSource& open);
@@ -38,6 +41,8 @@ class Plan {
 
   /// In job order.
   std::list<Node>& nodes() { return nodes_; }
+  /// Those that are bound, each before all that read it.
+  const std::vector<Node*>& upstream_first() const { return upstream_first_; }
   std::size_t edge_count() const { return edge_count_; }
   /// In job order, but those of one template by their turns.
   std::vector<Node*> destinations();

@@ -87,6 +87,10 @@ class Session {
   std::optional<ResumableLoad> load;
   Rounds rounds;
 
+  // In `weir shard`: its number, and the plan's id.
+  std::optional<std::uint64_t> shard;
+  std::string plan;
+
   std::atomic<bool> is_halted = false;
   std::atomic<bool> is_shielded = false;
   std::atomic<bool> has_published = false;

@@ -41,6 +41,7 @@ class SourceInput : weir_source_request {
   bool is_closed = false;  // Until its turn; see closed_sources.hpp.
   /// Its columns come from a plan, whose making has given the notes on them.
   bool is_planned = false;
+  bool is_in_this_shard = false;  // Some of its parts are.
   /// For a source with a state of its own; see weir_source_request.
   std::string remembered;
   bool is_saved_midway = false;

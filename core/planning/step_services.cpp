@@ -1,6 +1,7 @@
 #include "planning/step_services.hpp"
 
 #include "messages/crash_notes.hpp"
+#include "planning/partitioning.hpp"
 
 namespace weir::core {
 namespace {
@@ -54,6 +55,7 @@ OutputSettings output_settings(StepServices& step, const Setting& options) {
   }
   settings.mode = output_mode(options);
   settings.commits_repeatedly = session.commits_midway;
+  settings.plan = session.plan;
   // This looks past the shield: a reader that never comes must not hold up even a commit.
   settings.waiting = [&session] {
     if (session.context.stop.stop_requested()) throw Stopped{WEIR_CANCELLED};
@@ -76,7 +78,8 @@ StepServices::StepServices(Session& session_, const Usage& usage_, const Setting
   files.reads_standard_input = usage.info.role == Role::Source;
   files.input = input_settings(*this, options_);
   if (usage.info.role == Role::Destination && usage.info.is(WEIR_FILES)) {
-    files.output.emplace(OutputPath(files.file_system, text_of_option(options_, "path")),
+    output_pattern = text_of_option(options_, "path");
+    files.output.emplace(OutputPath(files.file_system, file_set().own(output_pattern)),
                          output_settings(*this, options_));
   }
 }
@@ -87,7 +90,12 @@ void StepServices::number_output() {
   OutputSettings settings = files.output->settings();
   // What has this number already is left from a run that failed.
   if (settings.mode == OutputSettings::Mode::Unset) settings.mode = OutputSettings::Mode::Replace;
-  files.output.emplace(OutputPath(files.file_system, session.numbered(written)), std::move(settings));
+  output_pattern = session.numbered(written);
+  files.output.emplace(OutputPath(files.file_system, file_set().own(output_pattern)), std::move(settings));
+}
+
+FileSet StepServices::file_set() const {
+  return {output_pattern, !partition_columns(usage).empty(), session.shard};
 }
 
 }  // namespace weir::core

@@ -19,11 +19,14 @@ struct StepServices {
 
   /// Puts the run's number into the path of a file destination that has not been opened.
   void number_output();
+  /// Of a file destination.
+  FileSet file_set() const;
 
   Session& session;
   const Usage& usage;
   std::optional<PluginValue> options;  // Replaced only while there is no instance.
   FileService files;
+  std::string output_pattern;  // The path of `files.output`, before it got a shard's number.
   std::uint32_t chunk_rows;
   const char* crash_name;
   std::atomic<bool> is_wanted = true;  // Somebody will read what it makes.

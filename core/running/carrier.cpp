@@ -109,7 +109,7 @@ void Carrier::send(Node& node, std::size_t output, const Traced& rows) {
 }
 
 void Carrier::cross(Edge& edge, Traced rows) {
-  if (worker_ && shared_.workers_cross[edge.index]) {
+  if (worker_ && crossed_[edge.index]) {
     enter(edge, rows);
   } else {
     sink().take(Delivery{&edge, std::move(rows)});

@@ -17,9 +17,10 @@ namespace weir::core {
 
 class Carrier {
  public:
-  /// `worker` is nothing on the ordering thread.
-  Carrier(SharedState& shared, Sink& sink, std::optional<std::size_t> worker)
-      : shared_(shared), sink_(sink), worker_(worker), clock_(shared.times) {}
+  /// `worker` is nothing on the ordering thread. `crossed` says which edges a worker may cross.
+  Carrier(SharedState& shared, Sink& sink, std::optional<std::size_t> worker,
+          const std::vector<bool>& crossed)
+      : shared_(shared), sink_(sink), worker_(worker), crossed_(crossed), clock_(shared.times) {}
 
   // All of these throw Stopped when the run is ending, and nothing else.
 
@@ -60,6 +61,7 @@ class Carrier {
   SharedState& shared_;
   Sink& sink_;
   std::optional<std::size_t> worker_;
+  const std::vector<bool>& crossed_;
   std::vector<const Node*> failed_;  // Not to be called again.
   StepClock clock_;
   std::size_t depth_ = 0;  // The steps whose calls are under way, since rows were last parked.

@@ -1,5 +1,6 @@
 #include "running/dispatcher.hpp"
 
+#include "native/at_scope_end.hpp"
 #include "planning/blame.hpp"
 #include "planning/empty_input.hpp"
 #include "running/spelt_rows.hpp"
@@ -34,12 +35,14 @@ Dispatcher::Dispatcher(Session& session, Plan& plan, Feed& feed, Transaction& tr
       demand_(runner_.shared().demand),
       writers_(plan.nodes().size()),
       is_reached_(plan.nodes().size()),
-      policy_(policy) {
+      policy_(policy),
+      tails_(runner_.shared(), plan, *this, policy.commits_midway()) {
   runner_.shared().announces_rows = policy.commits_midway();
 }
 
 void Dispatcher::run() {
   open_destinations();
+  const AtScopeEnd end_threads([this] { tails_.stop(); });
   try {
     runner_.run();
   } catch (const Stopped&) {
@@ -89,6 +92,7 @@ Workload Dispatcher::begin(Node& source) {
 }
 
 void Dispatcher::finish(Node& node) {
+  tails_.pass_all();
   tell_of_excuse(node);
   open_all_below(node);
   if (node.partial && node.has_work()) {
@@ -120,7 +124,12 @@ void Dispatcher::take(Event event) {
 }
 
 void Dispatcher::handle(ChunkEnd /*end*/) {
-  if (failure_.has_happened()) end_search_for_first_failure();
+  tails_.repeat_chunk_end();
+  tails_.pass_ready();
+  if (failure_.has_happened()) {
+    tails_.pass_all();
+    end_search_for_first_failure();
+  }
   drops_chunk_ = false;
   const std::uint64_t records = std::exchange(records_in_chunk_, 0);
   if (records > 0) count_records(records);
@@ -149,7 +158,8 @@ void Dispatcher::handle(const Delivery& delivery) {
   if (is_too_late) demand_.stop_input(node);
   if (!demand_.wants_input(node)) return;
   show_rows(node, delivery.rows.chunk);
-  runner_.scheduler().deliver(*delivery.edge, delivery.rows);
+  const bool is_shared_out = tails_.take(delivery, runner_.scheduler());
+  if (!is_shared_out) runner_.scheduler().deliver(*delivery.edge, delivery.rows);
 }
 
 void Dispatcher::handle(const Encoded& encoded) {
@@ -169,6 +179,7 @@ void Dispatcher::handle(const Partial& partial) {
 }
 
 void Dispatcher::handle(BadRow& bad) {
+  tails_.pass_all();
   Node& node = *bad.node;
   if (!demand_.wants_input(node) && !is_ending_search_) return;
   if (session_.keeps_rejects()) {
@@ -187,6 +198,7 @@ void Dispatcher::handle(BadRow& bad) {
 }
 
 void Dispatcher::handle(Failure& failure) {
+  tails_.pass_all();
   if (!failure.node->is_wanted()) return;
   failure_.consider(std::move(failure));
   halt(session_);
@@ -253,6 +265,7 @@ Dispatcher::Clock::time_point Dispatcher::deadline() const {
 }
 
 void Dispatcher::tick() {
+  tails_.pass_ready();
   if (!policy_.commits_midway() || is_inside_chunk()) return;
   if (Clock::now() >= deadline()) policy_.expire();
   commit_if_due();

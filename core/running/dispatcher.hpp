@@ -12,6 +12,7 @@
 #include "running/first_failure.hpp"
 #include "running/runner.hpp"
 #include "running/showing.hpp"
+#include "running/tails.hpp"
 #include "running/transaction.hpp"
 
 namespace weir::core {
@@ -75,6 +76,8 @@ class Dispatcher : EventHandler {
   std::uint64_t records_in_chunk_ = 0;
   bool drops_chunk_ = false;
   bool has_warned_of_waiting_ = false;
+
+  Tails tails_;  // Last, as its threads use the rest.
 };
 
 }  // namespace weir::core

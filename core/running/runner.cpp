@@ -22,7 +22,7 @@ Runner::Runner(Session& session, Plan& plan, Feed& feed, EventHandler& handler)
       plan_(plan),
       handler_(handler),
       shared_(session, plan, feed),
-      carrier_(shared_, handler, std::nullopt),
+      carrier_(shared_, handler, std::nullopt, shared_.workers_cross),
       scheduler_(plan, carrier_, [&handler](Node& node) { handler.finish(node); }) {}
 
 void Runner::run() {

@@ -15,6 +15,7 @@ struct SharedState {
         feed(feed_),
         demand(plan.nodes().size()),
         times(plan.nodes().size()),
+        tail_edges(plan.edge_count()),
         workers_cross(plan.edge_count()) {}
 
   Session& session;
@@ -22,6 +23,7 @@ struct SharedState {
   Demand demand;
   StepTimes times;
   OriginFiles origin_files;
+  std::vector<bool> tail_edges;  // For each edge: whether all that it leads to is a tail; see tails.hpp.
 
   // These two change only while there are no workers.
   std::vector<bool> workers_cross;  // For each edge.

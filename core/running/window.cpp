@@ -37,6 +37,12 @@ Window::Slot& Window::open() {
   return slots_.emplace_back();
 }
 
+Window::Slot& Window::open_at_once() {
+  const std::scoped_lock lock(mutex_);
+  bytes_ += slot_bytes;
+  return slots_.emplace_back();
+}
+
 void Window::push(Slot& slot, Event event) {
   const std::size_t bytes = memory_of(event);
   const bool is_news = !is_always_followed(event);
@@ -75,9 +81,10 @@ Window::Wait Window::pop(Event& event, std::chrono::steady_clock::time_point dea
       room_.notify_all();
     } else if (slots_.empty() && ended_) {
       return Wait::End;
+    } else if (std::chrono::steady_clock::now() >= deadline) {
+      return Wait::Timeout;
     } else {
-      const std::cv_status woken = news_.wait_until(lock, deadline);
-      if (woken == std::cv_status::timeout) return Wait::Timeout;
+      news_.wait_until(lock, deadline);
     }
   }
   Slot& slot = slots_.front();

@@ -32,6 +32,8 @@ class Window {
 
   /// The place of the next split; it lives until finish(). Waits for room.
   Slot& open();
+  /// The same for the reader, which must not wait for itself.
+  Slot& open_at_once();
   void push(Slot& slot, Event event);
   void finish(Slot& slot);
   /// No more will be opened.
@@ -55,6 +57,14 @@ class Window {
   std::size_t bytes_ = 0;
   bool ended_ = false;
   bool closed_ = false;
+};
+
+struct SlotSink final : Sink {
+  explicit SlotSink(Window& window_) : window(window_) {}
+  void take(Event event) override { window.push(*slot, std::move(event)); }
+
+  Window& window;
+  Window::Slot* slot = nullptr;
 };
 
 }  // namespace weir::core

@@ -5,14 +5,6 @@ namespace {
 
 std::size_t window_bytes(std::size_t workers) { return (4 + std::min<std::size_t>(workers, 28)) << 20; }
 
-struct SlotSink final : Sink {
-  explicit SlotSink(Window& window_) : window(window_) {}
-  void take(Event event) override { window.push(*slot, std::move(event)); }
-
-  Window& window;
-  Window::Slot* slot = nullptr;
-};
-
 }  // namespace
 
 Workers::Workers(SharedState& shared, Node& source, std::size_t count)
@@ -43,7 +35,7 @@ OwnedSplit Workers::take_split(Carrier& carrier, Window::Slot*& slot) {
 
 void Workers::work(std::size_t worker) {
   SlotSink sink(window_);
-  Carrier carrier(shared_, sink, worker);
+  Carrier carrier(shared_, sink, worker, shared_.workers_cross);
   try {
     while (true) {
       OwnedSplit split = take_split(carrier, sink.slot);

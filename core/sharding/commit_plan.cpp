@@ -6,13 +6,17 @@
 //
 // A repeat from before `committed` streams all the rows again, but not to a destination that has them: a
 // database knows, an append is finished from its record, and any other file is simply replaced once more.
+// The files that the shards have written need only be published, and their store knows which have been.
 #include <fmt/core.h>
 
+#include "files/local/parcels.hpp"
 #include "messages/wording.hpp"
 #include "planning/blame.hpp"
 #include "run.hpp"
 #include "sharding/appends.hpp"
+#include "sharding/division.hpp"
 #include "sharding/inputs.hpp"
+#include "sharding/publisher.hpp"
 #include "sharding/replay.hpp"
 #include "sharding/rules.hpp"
 #include "sharding/sharding.hpp"
@@ -32,6 +36,8 @@ class PlanCommit {
       run_.open_report();
     };
     const auto work = [this] {
+      inputs_.emplace(folder_, std::nullopt);
+      inputs_->bind(run_);
       if (file_facts(folder_.committed().path)) {
         recall_counts();
       } else {
@@ -64,14 +70,13 @@ class PlanCommit {
       session_.has_published = true;
       earlier_ = std::make_shared<FrameReader>(folder_.prepared());
     }
-    const StagedShards shards(folder_, session_);
-    inputs_.emplace(folder_, std::nullopt);
-    inputs_->bind(run_);
-    for (Node& node : run_.plan().nodes()) node.report.seconds = shards.seconds.at(node.index);
+    StagedShards shards(folder_, session_, run_.plan());
+    for (Node& node : run_.plan().nodes()) node.report.seconds = shards.totals[node.index].seconds;
     run_.start();
     try {
       replay(shards);
     } catch (...) {
+      publishers_.clear();
       run_.close_steps();
       std::error_code ignored;
       // Nothing went through, so the next attempt is as good as the first.
@@ -79,15 +84,36 @@ class PlanCommit {
       throw;
     }
     // A repeat from after the mark opens no destination, so their hidden folders must have gone by then.
-    const std::string final_counts = counts();
+    const std::string final_counts = Summary::of(run_.plan()).pack();
+    publishers_.clear();
+    remove_parcel_folders(shards);
     run_.close_steps();
     FrameWriter(folder_.committed()).publish(final_counts);
   }
 
-  void replay(const StagedShards& shards) {
+  static void remove_parcel_folders(const StagedShards& shards) {
+    for (const auto& [step, parcels] : shards.parcels) {
+      for (const StepParcel& each : parcels) remove_parcel_folder(each.parcel);
+    }
+  }
+
+  void take_from_shards(Node& destination, StagedShards& shards) {
+    publishers_.try_emplace(&destination, destination, shards.parcels[destination.index],
+                            earlier_ != nullptr);
+    destination.terms.encoding.reset();
+    const StepReport& total = shards.totals[destination.index];
+    destination.report.rows_out = total.rows_out;
+    destination.report.batches = total.batches;
+    destination.report.largest_batch_bytes = total.largest_batch_bytes;
+  }
+
+  void replay(StagedShards& shards) {
     Replay feed(folder_, run_.plan(), shards.count, earlier_);
+    const Division division(run_.plan(), folder_.manifest());
+    for (Node* node : division.sets()) blaming(node->spec, [&] { take_from_shards(*node, shards); });
     for (Node* node : run_.plan().destinations()) {
-      if (node->excuse && !node->excuse->is_bound) continue;
+      const bool is_unbound = node->excuse && !node->excuse->is_bound;
+      if (is_unbound || division.is_in_shards(*node)) continue;
       blaming(node->spec, [&] {
         const bool has_its_rows = node->is(WEIR_FILES) ? complete_file(*node) : ask_for_record(*node);
         if (has_its_rows) pass_over(*node, feed);
@@ -103,15 +129,15 @@ class PlanCommit {
       for (Node* node : recalled_) Summary::unpack(earlier_->summary()).restore_counts(*node);
       prepared.publish(counts_once_committed());
     };
+    hooks.on_commit = [&](Node& destination) {
+      if (division.is_in_shards(destination)) publishers_.at(&destination).publish();
+    };
     run_.stream(feed, std::move(hooks));
     run_.commit();
   }
 
-  std::string counts() { return Summary{.steps = run_.plan().reports()}.pack(); }
-
-  // A plan has no templates, so its reports are in the order of its nodes.
   std::string counts_once_committed() {
-    Summary summary{.steps = run_.plan().reports()};
+    Summary summary = Summary::of(run_.plan());
     for (Node* node : run_.plan().destinations()) count_changes(*node, summary.steps.at(node->index));
     return summary.pack();
   }
@@ -168,6 +194,7 @@ class PlanCommit {
   std::optional<PlannedInputs> inputs_;
   Run run_;
   Session& session_;
+  std::map<const Node*, Publisher> publishers_;
   std::shared_ptr<FrameReader> earlier_;  // What an earlier attempt prepared.
   std::vector<Node*> recalled_;           // The destinations that committed then.
 };

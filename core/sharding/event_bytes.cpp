@@ -91,9 +91,9 @@ void EventWriter::start(std::size_t tag) {
   tag_ = tag;
 }
 
-void EventWriter::publish(std::string_view summary, Draft::IfThere if_there) {
+bool EventWriter::publish(std::string_view summary, Draft::IfThere if_there) {
   start(0);
-  file_.publish(summary, if_there);
+  return file_.publish(summary, if_there);
 }
 
 EventReader::EventReader(Plan& plan) : edges_(plan.edge_count()) {

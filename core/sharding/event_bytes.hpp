@@ -29,7 +29,7 @@ class EventWriter {
   void write(const Event& event);
   /// Ends a frame, and gives the later ones this tag.
   void start(std::size_t tag);
-  void publish(std::string_view summary, Draft::IfThere if_there = Draft::IfThere::Replace);
+  bool publish(std::string_view summary, Draft::IfThere if_there = Draft::IfThere::Replace);
 
  private:
   FrameWriter file_;

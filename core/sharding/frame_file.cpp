@@ -65,7 +65,7 @@ Draft::~Draft() {
   fs::remove(path_, gone);
 }
 
-void Draft::publish(IfThere if_there) {
+bool Draft::publish(IfThere if_there) {
   file_->sync();
   file_.reset();
   std::error_code error;
@@ -77,6 +77,7 @@ void Draft::publish(IfThere if_there) {
     if (error) throw failure("can't be written: " + error.message()).in_file(target_.string());
   }
   Descriptor::open(target_.parent_path()).sync();
+  return error != std::errc::file_exists;
 }
 
 void FrameWriter::add(std::size_t tag, std::string_view bytes) {
@@ -87,11 +88,11 @@ void FrameWriter::add(std::size_t tag, std::string_view bytes) {
   size_ += head_bytes + bytes.size();
 }
 
-void FrameWriter::publish(std::string_view summary, Draft::IfThere if_there) {
+bool FrameWriter::publish(std::string_view summary, Draft::IfThere if_there) {
   const std::uint64_t offset = size_;
   add(0, summary);
   draft_.write(bytes_of(offset));
-  draft_.publish(if_there);
+  return draft_.publish(if_there);
 }
 
 FrameReader::FrameReader(FramePath where)

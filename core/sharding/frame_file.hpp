@@ -43,8 +43,8 @@ class Draft {
   void write(std::string_view bytes) const { file_->write(bytes); }
 
   enum class IfThere : std::uint8_t { Replace, Keep };
-  /// Makes it last, and gives it the target's name.
-  void publish(IfThere if_there = IfThere::Replace);
+  /// Makes it last, and gives it the target's name. Gives false if that is kept for another.
+  bool publish(IfThere if_there = IfThere::Replace);
 
  private:
   fs::path target_;
@@ -57,7 +57,7 @@ class FrameWriter {
   explicit FrameWriter(const FramePath& where) : draft_(where.path), seed_(checksum(where.identity)) {}
 
   void add(std::size_t tag, std::string_view bytes);
-  void publish(std::string_view summary, Draft::IfThere if_there = Draft::IfThere::Replace);
+  bool publish(std::string_view summary, Draft::IfThere if_there = Draft::IfThere::Replace);
 
  private:
   Draft draft_;

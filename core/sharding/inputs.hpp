@@ -1,44 +1,13 @@
-// What the sources said when the plan was made, and which shard reads which of their parts.
-//
-// In the plan's file `inputs`, frame I has the parts of shard I, and the summary has the rest.
+// Opens each source of a plan in a later process, from what input_survey.hpp has kept.
 #pragma once
 
-#include <weir/arrow.hpp>
+#include <deque>
 
 #include "phases/run.hpp"
-#include "sharding/plan_folder.hpp"
+#include "sharding/input_survey.hpp"
 
 namespace weir::core {
 
-struct PlannedSource {
-  std::vector<MatchedFile> files;
-  Schema schema;
-  std::string findings;
-  std::vector<std::string> parts;
-};
-
-/// By the place of their steps in the job.
-using PlannedSources = std::map<std::size_t, PlannedSource>;
-
-/// Opens each source for a plan, and keeps what it says.
-class InputSurvey {
- public:
-  explicit InputSurvey(std::size_t shards) : shards_(shards) {}
-
-  /// In place of open_source().
-  void open(Node& source);
-
-  /// Deals the parts out in runs of about equal size, so that the shards in order are the input in order.
-  /// `order` is that in which the sources are read. Gives how many shards got any.
-  std::size_t write(const PlanFolder& folder, const std::vector<Node*>& order) const;
-
- private:
-  std::size_t shards_;
-  PlannedSources sources_;
-  std::map<std::size_t, std::vector<std::uint64_t>> sizes_;  // Of each source's parts.
-};
-
-/// Opens each source in a later process.
 class PlannedInputs {
  public:
   /// With the parts of `shard`, or with none.
@@ -58,7 +27,10 @@ class PlannedInputs {
     weir_share share;
   };
 
+  void take_share(std::string_view bytes);
+  std::vector<StepSpec> tables_of(Node& source) const;
   void open(Node& source);
+  void open_parts(Node& source, const PlannedSource& planned);
 
   std::uint32_t columns_checksum_;
   PlannedSources sources_;

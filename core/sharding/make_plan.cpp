@@ -3,6 +3,7 @@
 #include "messages/wording.hpp"
 #include "planning/blame.hpp"
 #include "run.hpp"
+#include "sharding/division.hpp"
 #include "sharding/inputs.hpp"
 #include "sharding/no_secrets.hpp"
 #include "sharding/rules.hpp"
@@ -36,13 +37,17 @@ Manifest manifest_of(const Run& run, const PlanRequest& request) {
   return manifest;
 }
 
-void check_can_be_sharded(Run& run, const Manifest& manifest) {
-  Problems problems;
+void check_nothing_remembers(Run& run, Problems& problems) {
   for (const SourceState& state : run.states().all()) {
     problems.all.push_back(problem_in(
         state.source.spec,
         mistake("it remembers what it has read, and a plan keeps no state").with_hint("use `weir run`")));
   }
+}
+
+void check_can_be_sharded(Run& run, const Manifest& manifest) {
+  Problems problems;
+  check_nothing_remembers(run, problems);
   if (run.session.context.commit_rows > 0)
     problems.add(mistake("a plan is committed once, and not by its rows"), {});
   if (run.states().empty()) run.check_states();
@@ -77,8 +82,15 @@ Report make_plan(const Catalog& catalog, const Job& job, const Context& context,
   };
   const auto work = [&] {
     run.act_before();
+    Problems problems;
+    run.list_tables();
+    check_nothing_remembers(run, problems);  // Only now is it known of each table.
+    problems.throw_if_any();
+
     InputSurvey survey(request.shards);
     run.bind([&](Node& source) { survey.open(source); });
+    Division(run.plan(), manifest).check(problems);
+    problems.throw_if_any();
     manifest.columns_checksum = columns_checksum(run.plan());
     run.session.check_stop();
     write_plan(run, PlanFolder(request.folder, manifest, job), survey);

@@ -70,7 +70,8 @@ Manifest Manifest::parse(std::string_view json) {
         .with_hint(same_build);
   }
   const auto text = [&](std::string_view key) { return entry(root, key, Form::String).text; };
-  Manifest plan{.id = text("id"),
+  Manifest plan{.format = number<std::uint64_t>(root, "format"),
+                .id = text("id"),
                 .shards = number<std::size_t>(root, "shards"),
                 .directory = text("directory"),
                 .job_name = text("job_name"),

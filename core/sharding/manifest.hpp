@@ -8,7 +8,9 @@
 namespace weir::core {
 
 /// Of the whole folder. It rises with any change that an earlier weir would misread.
-inline constexpr std::uint64_t plan_format = 1;
+inline constexpr std::uint64_t plan_format = 2;
+/// Before it, every destination was written by the commit.
+inline constexpr std::uint64_t first_format_with_sets = 2;
 
 inline constexpr std::size_t max_shards = 100'000;
 
@@ -25,6 +27,7 @@ struct Manifest {
   /// The same for those that the job, as read here, uses.
   void check_plugins(const JobSpec& job) const;
 
+  std::uint64_t format = plan_format;
   std::string id;
   std::size_t shards = 0;
   std::string directory;

@@ -4,34 +4,39 @@
 
 namespace weir::core {
 
+// The destinations' turns may put the sources in another order here than in a shard, so the frames are sorted
+// by source first.
 Replay::Replay(const PlanFolder& folder, Plan& plan, std::size_t shards, std::shared_ptr<FrameReader> earlier)
-    : folder_(folder),
-      events_(plan),
-      shards_(shards),
-      is_recalled_(plan.nodes().size()),
-      file_(std::move(earlier)) {}
-
-/// Null after the last frame of the last shard.
-std::unique_ptr<Replay::Piece> Replay::next_piece() {
-  while (!file_ || file_->is_at_end()) {
-    if (shards_opened_ == shards_) return nullptr;
-    file_ = std::make_shared<FrameReader>(folder_.shard(shards_opened_));
-    ++shards_opened_;
+    : folder_(folder), events_(plan), is_recalled_(plan.nodes().size()), earlier_(std::move(earlier)) {
+  for (const Node* source : plan.sources_in_order()) places_[source->index];
+  for (std::size_t shard = 0; shard < shards; ++shard) {
+    FrameReader file(folder.shard(shard));
+    while (!file.is_at_end()) {
+      const FrameReader::Frame frame = file.next();
+      const auto source = places_.find(frame.tag);
+      if (source == places_.end()) file.fail();
+      source->second.push_back({shard, frame});
+    }
   }
-  return std::make_unique<Piece>(
-      Piece{.file = file_, .frame = file_->next(), .is_earlier = shards_opened_ == 0});
+}
+
+/// Null after the source's last frame.
+std::unique_ptr<Replay::Piece> Replay::next_piece(const Node& source) {
+  if (earlier_ && !earlier_->is_at_end())
+    return std::make_unique<Piece>(Piece{.file = earlier_, .frame = earlier_->next(), .is_earlier = true});
+
+  std::deque<Place>& places = places_.at(source.index);
+  if (places.empty()) return nullptr;
+  const Place place = places.front();
+  places.pop_front();
+  if (!file_ || open_shard_ != place.shard) file_ = std::make_shared<FrameReader>(folder_.shard(place.shard));
+  open_shard_ = place.shard;
+  return std::make_unique<Piece>(Piece{.file = file_, .frame = place.frame, .is_earlier = false});
 }
 
 OwnedSplit Replay::next_split(Node& source) {
-  if (!waiting_) waiting_ = next_piece();
-  if (!waiting_) return nullptr;
-  const bool is_of_later_source = !waiting_->is_earlier && waiting_->frame.tag != source.index;
-  if (is_of_later_source) {
-    waiting_->file->read(waiting_->frame);  // A damaged tag must not pass for the end of this source.
-    return nullptr;
-  }
   const auto free_piece = [](void* piece) { std::default_delete<Piece>()(static_cast<Piece*>(piece)); };
-  return {waiting_.release(), free_piece};
+  return {next_piece(source).release(), free_piece};
 }
 
 /// A recalled step's bad rows come from the earlier attempt alone, and any other's from the shards alone.

@@ -2,6 +2,8 @@
 // decoding them is shared among the workers, and so is whatever the shards had to leave undone.
 #pragma once
 
+#include <deque>
+#include <map>
 #include "running/feed.hpp"
 #include "sharding/event_bytes.hpp"
 #include "sharding/plan_folder.hpp"
@@ -27,17 +29,22 @@ class Replay final : public Feed {
     bool is_earlier;
   };
 
-  std::unique_ptr<Piece> next_piece();
+  struct Place {
+    std::size_t shard;
+    FrameReader::Frame frame;
+  };
+
+  std::unique_ptr<Piece> next_piece(const Node& source);
   bool counts(const BadRow& bad, const Piece& piece) const;
 
   const PlanFolder& folder_;
   EventReader events_;
-  std::size_t shards_;
   std::vector<bool> is_recalled_;
 
-  std::size_t shards_opened_ = 0;
+  std::shared_ptr<FrameReader> earlier_;
+  std::map<std::size_t, std::deque<Place>> places_;  // By the source's index.
   std::shared_ptr<FrameReader> file_;
-  std::unique_ptr<Piece> waiting_;  // Found, and waiting for its source's turn.
+  std::size_t open_shard_ = 0;  // That of `file_`.
 };
 
 }  // namespace weir::core

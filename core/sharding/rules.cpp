@@ -13,6 +13,9 @@ const weir_destination_shards* destination_table(const Node& node) {
 }
 
 bool can_cut_input(const Node& source) {
+  // Each table is a part, unless the source follows a log.
+  if (lists_tables(source.spec))
+    return !source.is(WEIR_EFFECTS) && !source.instance->extension<weir_source_holdings>();
   const auto* table = source.instance->extension<weir_source_shards>();
   if (!table) return false;
   if (table->plan || table->resume) return table->plan && table->resume;
@@ -47,11 +50,6 @@ void check_destination(const Node& node, const std::string& name) {
     throw mistake(name + " keeps no record of a plan, so a repeated commit could write its rows twice")
         .with_hint(hint);
   }
-  if (!partition_columns(node.spec).empty()) {
-    throw mistake(name + R"( has "partition_by", which can't be cut into shards)")
-        .in_option("partition_by")
-        .with_hint(hint);
-  }
   const OutputPath& path = node.services.files.output->path();
   if (!path.is_stream() || !path.identity()) return;
   throw mistake((path.written() == "-" ? "standard output" : quote(path.written())) +
@@ -62,16 +60,6 @@ void check_destination(const Node& node, const std::string& name) {
 
 void check_step(const Node& node) {
   const std::string name = fmt::format("the {} {}", name_of(node.role()), quote(node.spec.info.name));
-  if (lists_tables(node.spec)) {
-    throw mistake(name + R"( has "tables", which can't be cut into shards)")
-        .in_option("tables")
-        .with_hint("make a plan for each table, or use `weir run`");
-  }
-  if (std::ranges::any_of(node.spec.links, &Link::every_output)) {
-    throw mistake(name + R"( stands for a step for each output, with ".*", and a plan's steps are fixed)")
-        .in_option("from")
-        .with_hint("write a step for each output, or use `weir run`");
-  }
   if (node.role() == Role::Source) check_source(node, name);
   if (node.role() == Role::Transform) check_transform(node, name);
   if (node.role() == Role::Destination) check_destination(node, name);

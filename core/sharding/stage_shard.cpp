@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include "files/local/parcels.hpp"
+#include "native/at_scope_end.hpp"
 #include "run.hpp"
 #include "sharding/inputs.hpp"
+#include "sharding/publisher.hpp"
 #include "sharding/rules.hpp"
 #include "sharding/sharding.hpp"
 #include "sharding/stager.hpp"
@@ -13,7 +16,10 @@ namespace {
 class Shard {
  public:
   Shard(const Catalog& catalog, const PlanFolder& folder, std::size_t number, const Context& context)
-      : folder_(folder), number_(number), file_(folder.shard(number)), run_(catalog, folder.job(), context) {}
+      : folder_(folder), number_(number), file_(folder.shard(number)), run_(catalog, folder.job(), context) {
+    run_.session.shard = number;
+    run_.session.plan = folder.manifest().id;
+  }
 
   Report stage() {
     carry_out(run_, {[this] { validate(); }, [this] { work(); }});
@@ -31,12 +37,13 @@ class Shard {
     if (notes_that_plan_is_committed()) return;
     inputs_.emplace(folder_, number_);
     inputs_->check_unchanged(run_);
-    const bool is_there = file_facts(file_.path).has_value();
-    if (is_there && is_sound()) {
-      run_.session.log(Level::Note, fmt::format("shard {} is staged already", number_));
-      return;
-    }
     try {
+      inputs_->bind(run_);
+      const bool is_there = file_facts(file_.path).has_value();
+      if (is_there && is_sound()) {
+        run_.session.log(Level::Note, fmt::format("shard {} is staged already", number_));
+        return;
+      }
       write_events(is_there ? Draft::IfThere::Replace : Draft::IfThere::Keep);
     } catch (const std::exception&) {
       // Another attempt may have won, and the commit have cleared this one's file or replaced its input.
@@ -47,14 +54,26 @@ class Shard {
   }
 
   void write_events(Draft::IfThere if_there) {
-    inputs_->bind(run_);
     run_.start();
     EventWriter out(file_, run_.session.secrets);
     run_.show_phase(Progress::Phase::Streaming);
-    FirstFailure fatal = Stager(run_.session, run_.plan(), out).run();
+    Stager stager(run_.session, run_.plan(), folder_.manifest(), out);
+    FirstFailure fatal = stager.run();
     inputs_->check_unchanged(run_);
-    const Summary summary{.stops_short = fatal.has_happened(), .steps = run_.plan().reports()};
-    out.publish(summary.pack(), if_there);
+    std::vector<StepParcel> parcels;
+    if (!fatal.has_happened()) parcels = stager.files().hand_over();
+    Summary summary = Summary::of(run_.plan());
+    summary.stops_short = fatal.has_happened();
+    summary.parcels = std::move(parcels);
+
+    // An attempt that has outlasted the commit has made the hidden folders again.
+    const AtScopeEnd tidy_up([&] {
+      std::error_code ignored;
+      if (!fs::exists(folder_.committed().path, ignored)) return;
+      for (const StepParcel& each : summary.parcels) remove_parcel_folder(each.parcel);
+    });
+    const bool has_won = out.publish(summary.pack(), if_there);
+    if (has_won) stager.files().keep();
     fatal.throw_if_any();
   }
 
@@ -72,7 +91,9 @@ class Shard {
         file.read(file.next());
         run_.session.check_stop();
       }
-      return !Summary::unpack(file.summary()).stops_short;
+      const Summary summary = Summary::unpack(file.summary());
+      check_parcels(run_.plan(), summary.parcels);
+      return !summary.stops_short;
     } catch (const Error&) {
       return false;
     }

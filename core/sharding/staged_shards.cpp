@@ -1,6 +1,7 @@
 #include "sharding/staged_shards.hpp"
 
 #include <fmt/core.h>
+#include "sharding/publisher.hpp"
 
 namespace weir::core {
 namespace {
@@ -20,7 +21,8 @@ Error not_staged(const PlanFolder& folder, const std::vector<std::size_t>& missi
 
 }  // namespace
 
-StagedShards::StagedShards(const PlanFolder& folder, Session& session) {
+StagedShards::StagedShards(const PlanFolder& folder, Session& session, Plan& plan)
+    : totals(plan.nodes().size()) {
   Problems problems;
   std::vector<std::size_t> missing;
   for (; count < folder.manifest().shards && !stops_short; ++count) {
@@ -29,7 +31,15 @@ StagedShards::StagedShards(const PlanFolder& folder, Session& session) {
     if (!file_facts(file.path)) {
       missing.push_back(count);
     } else if (problems.all.size() < most_named_shards) {
-      problems.attempt({}, {}, [&] { add(Summary::unpack(FrameReader(file).summary())); });
+      problems.attempt({}, {}, [&] {
+        Summary summary = Summary::unpack(FrameReader(file).summary());
+        try {
+          check_parcels(plan, summary.parcels);
+        } catch (Error& error) {
+          throw std::move(error).with_hint(file.damaged.hint);
+        }
+        add(std::move(summary));
+      });
     }
   }
   if (stops_short) {
@@ -40,9 +50,16 @@ StagedShards::StagedShards(const PlanFolder& folder, Session& session) {
   problems.throw_if_any();
 }
 
-void StagedShards::add(const Summary& summary) {
-  seconds.resize(summary.steps.size());
-  for (std::size_t step = 0; step < seconds.size(); ++step) seconds[step] += summary.steps[step].seconds;
+void StagedShards::add(Summary summary) {
+  for (std::size_t step = 0; step < totals.size(); ++step) {
+    StepReport& total = totals[step];
+    const StepReport& own = summary.steps.at(step);
+    total.seconds += own.seconds;
+    total.rows_out += own.rows_out;
+    total.batches += own.batches;
+    total.largest_batch_bytes = std::max(total.largest_batch_bytes, own.largest_batch_bytes);
+  }
+  for (StepParcel& each : summary.parcels) parcels[each.step].push_back(std::move(each));
   stops_short = summary.stops_short;
 }
 

@@ -7,10 +7,14 @@
 
 namespace weir::core {
 
-Stager::Stager(Session& session, Plan& plan, EventWriter& out)
-    : session_(session), out_(out), runner_(session, plan, sources_, *this) {
+Stager::Stager(Session& session, Plan& plan, const Manifest& manifest, EventWriter& out)
+    : session_(session),
+      out_(out),
+      division_(plan, manifest),
+      runner_(session, plan, sources_, *this),
+      files_(session, plan, division_) {
   for (Node* node : plan.destinations()) {
-    if (!is_encoded_in_shards(*node)) node->is_serial = true;
+    if (!division_.is_in_shards(*node) && !is_encoded_in_shards(*node)) node->is_serial = true;
   }
 }
 
@@ -26,7 +30,24 @@ FirstFailure Stager::run() {
 
 Workload Stager::begin(Node& source) {
   out_.start(source.index);
+  files_.open_below(source, runner_.carrier());
   return Workload::ReadAndCarry;
+}
+
+/// Takes rows on towards the shard's own files. Gives false for any other event.
+bool Stager::carries_on(const Event& event) try {
+  if (const auto* delivery = std::get_if<Delivery>(&event)) {
+    if (!division_.is_in_shards(*delivery->edge->to)) return false;
+    runner_.scheduler().deliver(*delivery->edge, delivery->rows);
+    return true;
+  }
+  const auto* encoded = std::get_if<Encoded>(&event);
+  if (!encoded || !division_.is_in_shards(*encoded->node)) return false;
+  if (!fatal_.has_happened()) files_.write(*encoded);
+  return true;
+} catch (Problems& problems) {
+  step_failure_.settle(std::move(problems.all.front()));
+  halt(session_);
 }
 
 void Stager::take(Event event) {
@@ -39,6 +60,7 @@ void Stager::take(Event event) {
     step_failure_.consider(std::move(*failure));
     halt(session_);
   }
+  if (carries_on(event)) return;
   out_.write(event);
   has_open_chunk_ = true;
   if (const auto* tally = std::get_if<Tally>(&event); tally && tally->node->role() == Role::Source) {

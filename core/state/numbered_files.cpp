@@ -27,7 +27,8 @@ void skip_used_numbers(Session& session, const JobSpec& job, bool is_count_lost)
     return std::ranges::any_of(job.steps, [&](const StepSpec& step) {
       if (!numbers_its_files(step)) return false;
       FileSystem& files = session.files(step.storage);
-      const OutputPath path(files, with_run_number(step.options.find("path")->text, run));
+      const std::string numbered = with_run_number(step.options.find("path")->text, run);
+      const OutputPath path(files, with_number(numbered, shard_mark, 0));
       if (partition_columns(step).empty()) return files.facts(path.name(1)).has_value();
       const std::string glob = glob_of_partitions(step, path.name(1));
       return !match_files(files, {glob}, {}, {.allows_none = true}).files.empty();

@@ -21,6 +21,25 @@ struct Progress {
   std::uint64_t converted_bytes = 0;  // Those that a plan has seen, and kept no copy of.
 };
 
+/// Above this size, a file is cut into blocks for the shards. That takes a pass over it, so none is if the
+/// whole files, dealt out in order, come near enough to equal shares.
+std::uint64_t largest_whole_file(const std::vector<InputFile>& files, std::size_t shards) {
+  constexpr double tolerance = 1.25;
+  double total = 0;
+  for (const auto& file : files) total += static_cast<double>(file.length.value_or(0));
+  const double share = std::max(total, 1.0) / static_cast<double>(shards);
+
+  std::vector<double> loads(shards + 1);
+  double before = 0;
+  for (const auto& file : files) {
+    const auto size = static_cast<double>(file.length.value_or(0));
+    loads[static_cast<std::size_t>((before + size / 2) / share)] += size;
+    before += size;
+  }
+  // An eighth of a share can't unbalance the shards by much.
+  return std::ranges::max(loads) <= tolerance * share ? UINT64_MAX : static_cast<std::uint64_t>(share / 8);
+}
+
 using Parse = std::function<void(const Block&, SourceOutput&)>;
 
 }  // namespace
@@ -167,10 +186,7 @@ void Blocks::take_part(const SourceSetup& setup) {
 
 void Blocks::add_parts(const PlanOutput& plan) {
   State& state = *state_;
-  std::uint64_t total = 0;
-  for (const auto& file : state.files) total += file.length.value_or(0);
-  // An eighth of a shard's bytes can't unbalance the shards by much, and nothing unbalances a lone shard.
-  const std::uint64_t small = plan.shards() == 1 ? total : total / plan.shards() / 8;
+  const std::uint64_t small = largest_whole_file(state.files, plan.shards());
   for (std::size_t file = 0; file < state.files.size(); ++file) {
     state.add_parts(file, small, plan);
     state.progress[file] = {.ended = true};

@@ -22,6 +22,11 @@ class TypeOptions {
   /// How many records to look at, or nothing for all. Where infers() is false, that is only to find columns.
   std::optional<std::uint64_t> sample(std::span<const InputFile> files) const;
 
+  /// Whether the input would be read to its end only since `infer` is not given.
+  bool is_whole_by_default() const { return infers_ && !all_ && !rows_; }
+  /// From here on it is sampled as a pipe is.
+  void take_sample() { rows_ = pipe_sample; }
+
   /// The entries of `types`, as written.
   const Schema& declared() const { return declared_; }
 

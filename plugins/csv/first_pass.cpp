@@ -20,6 +20,14 @@ struct Scanner {
 }  // namespace
 
 std::vector<TypedColumn> CsvSource::infer(const SourceSetup& setup) {
+  if (setup.plan() && is_all_declared()) {
+    types_.take_sample();
+    sampled_ = true;
+    services_.note(
+        fmt::format(R"("types" has every column, so the plan looks at only {} rows for how their values )"
+                    R"(are spelt; with "infer": "all" it looks at all)",
+                    TypeOptions::pipe_sample));
+  }
   const auto workers = scan();
   if (sampled_) read_remaining_headers();
   match_columns();
@@ -43,6 +51,20 @@ std::vector<TypedColumn> CsvSource::infer(const SourceSetup& setup) {
   for (std::size_t file = 0; sampled_ && file < files_.size(); ++file) sighted_[file].empty_rows = 0;
   note_rows();
   return typed;
+}
+
+/// Whether the first pass would read every row, and have no type to find.
+bool CsvSource::is_all_declared() {
+  if (!types_.is_whole_by_default() || types_.declared().empty()) return false;
+  ColumnSet declared;
+  declared.add(names_of(types_.declared()));
+  for (const InputFile& input : files_) {
+    services_.stop_if_cancelled();
+    File file = services_.open(input.path);
+    const auto entries = declared.find(read_head(file, layout_, input.path).preamble.names);
+    if (std::ranges::count(entries, ColumnSet::absent) > 0) return false;
+  }
+  return true;
 }
 
 /// With no types to infer, the rows are still looked at for how they quote their null markers.

@@ -29,6 +29,7 @@ class CsvSource : public Source {
 
   // In first_pass.cpp:
   std::vector<TypedColumn> infer(const SourceSetup& setup);
+  bool is_all_declared();
   std::vector<Profiles> scan();
   void read_remaining_headers();
   void match_columns();

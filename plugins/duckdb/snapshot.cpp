@@ -1,8 +1,10 @@
 #include "duckdb/snapshot.hpp"
 
+#include <map>
 #include "duckdb/catalog.hpp"
 #include "tables/default_value.hpp"
 #include "tables/names.hpp"
+#include "text/number_text.hpp"
 
 namespace weir::duck {
 namespace {
@@ -38,10 +40,18 @@ ColumnFacts facts_of(const CatalogColumn& column, const std::string& table, tabl
 }  // namespace
 
 std::vector<tables::FoundTable> DuckSnapshot::find_tables() {
+  std::map<std::pair<std::string, std::string>, std::uint64_t> sizes;
+  for (const TextList& row : reading_->connection.rows(
+           "SELECT schema_name, table_name, estimated_size * column_count * 8 FROM duckdb_tables() "
+           "WHERE database_name = current_database()")) {
+    sizes[{row[0], row[1]}] = static_cast<std::uint64_t>(parse_int(row[2]).value_or(0));
+  }
+
   std::vector<tables::FoundTable> found;
   for (const auto& [name, is_view] : list_relations(reading_->connection)) {
     if (tables::is_own_table(name.name)) continue;
     ListedTable listed{.name = output_name(name), .option = option_of(name), .is_view = is_view};
+    listed.bytes = sizes[{name.schema, name.name}];
     if (name.schema != "main") listed.schema = name.schema;
     found.push_back({std::move(listed), is_view ? "views" : ""});
   }

@@ -4,6 +4,7 @@
 
 #include "mysql/study.hpp"
 #include "tables/names.hpp"
+#include "text/number_text.hpp"
 
 namespace weir::my {
 
@@ -18,14 +19,17 @@ MySqlSnapshot::MySqlSnapshot(const Address& address, Services services)
 
 std::vector<tables::FoundTable> MySqlSnapshot::find_tables() {
   const Result found = reading_->take_turn().run(
-      "select table_name, case table_type when 'VIEW' then 'views' when 'SEQUENCE' then 'sequences' end "
+      "select table_name, case table_type when 'VIEW' then 'views' when 'SEQUENCE' then 'sequences' end, "
+      "data_length "
       "from information_schema.tables where table_schema = database() order by cast(table_name as binary)");
   std::vector<tables::FoundTable> all;
   for (const TextList& row : found.rows) {
     const std::string& name = row[0];
     const std::string& kind = row[1];
     if (tables::is_own_table(name)) continue;
-    all.push_back({{.name = name, .option = tables::sql_name(name), .is_view = !kind.empty()}, kind});
+    const auto bytes = static_cast<std::uint64_t>(parse_int(row[2]).value_or(0));
+    all.push_back(
+        {{.name = name, .option = tables::sql_name(name), .is_view = !kind.empty(), .bytes = bytes}, kind});
   }
   return all;
 }

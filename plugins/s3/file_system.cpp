@@ -125,6 +125,14 @@ std::unique_ptr<Upload> S3FileSystem::create(const std::string& url) {
   return std::make_unique<MultipartUpload>(service_, address);
 }
 
+void S3FileSystem::commit_ticket(const std::string& url, const std::string& ticket) {
+  MultipartUpload(service_, Address(url), ticket).commit();
+}
+
+void S3FileSystem::abort_ticket(const std::string& url, const std::string& ticket) {
+  MultipartUpload(service_, Address(url), ticket).abort();
+}
+
 void S3FileSystem::remove(const std::string& url) {
   service_.call(&S3Client::DeleteObject, service_.request_for<model::DeleteObjectRequest>(Address(url)));
 }

@@ -19,6 +19,8 @@ class S3FileSystem final : public FileSystem {
   std::unique_ptr<Upload> create(const std::string& url) override;
   void remove(const std::string& url) override;
   void move(const std::string& from, const std::string& version, const std::string& to) override;
+  void commit_ticket(const std::string& url, const std::string& ticket) override;
+  void abort_ticket(const std::string& url, const std::string& ticket) override;
 
  private:
   void check_bucket(const Address& address);

@@ -10,6 +10,7 @@
 #include <aws/s3/model/ListPartsRequest.h>
 #include <aws/s3/model/UploadPartRequest.h>
 #include <fmt/core.h>
+#include "bytes/packed.hpp"
 
 namespace weir::s3 {
 namespace {
@@ -43,12 +44,21 @@ MultipartUpload::MultipartUpload(Service& service, Address address)
   if (!outcome.IsSuccess()) throw service_.refusal(address_.bucket, outcome.GetError());
 }
 
+MultipartUpload::MultipartUpload(Service& service, Address address, std::string_view ticket)
+    : service_(service), address_(std::move(address)), is_ours_to_abort_(false) {
+  service_.client_for(address_.bucket);  // It starts the SDK.
+  Unpacker in(ticket);
+  id_ = in.text();
+  mark_ = in.text();
+  while (!in.rest().empty()) tags_.emplace_back(in.text());
+}
+
 MultipartUpload::~MultipartUpload() {
   is_dropped_ = true;
   for (const auto& part : sending_) {
     if (part.valid()) part.wait();
   }
-  if (!is_committed_) abort(id_);
+  if (is_ours_to_abort_) abort();
 }
 
 /// An upload may have 10,000 parts. These sizes reach S3's largest object, 5 TB.
@@ -114,8 +124,17 @@ void MultipartUpload::commit() {
   request.SetUploadId(id_);
   request.SetMultipartUpload(std::move(parts));
   const auto outcome = service_.try_call(&S3Client::CompleteMultipartUpload, request);
-  is_committed_ = outcome.IsSuccess() || is_published();
-  if (!is_committed_) throw service_.refusal(address_.bucket, outcome.GetError());
+  const bool is_committed = outcome.IsSuccess() || is_published();
+  if (!is_committed) throw service_.refusal(address_.bucket, outcome.GetError());
+  is_ours_to_abort_ = false;
+}
+
+std::string MultipartUpload::hand_over() {
+  Packer ticket;
+  ticket.text(id_).text(mark_);
+  for (const std::string& tag : tags_) ticket.text(tag);
+  is_ours_to_abort_ = false;
+  return std::string(ticket.view());
 }
 
 /// After a commit that seemed to fail. If the object can't be asked, it may be.

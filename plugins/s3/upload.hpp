@@ -12,6 +12,8 @@ namespace weir::s3 {
 class MultipartUpload final : public Upload {
  public:
   MultipartUpload(Service& service, Address address);
+  /// One that another has handed over. Its destructor aborts nothing.
+  MultipartUpload(Service& service, Address address, std::string_view ticket);
   MultipartUpload(const MultipartUpload&) = delete;
   MultipartUpload& operator=(const MultipartUpload&) = delete;
   ~MultipartUpload() override;
@@ -19,6 +21,8 @@ class MultipartUpload final : public Upload {
   void write(std::string_view bytes) override;
   void finish() override;
   void commit() override;
+  std::string hand_over() override;
+  void abort() { abort(id_); }
 
  private:
   std::size_t part_bytes() const;
@@ -38,7 +42,7 @@ class MultipartUpload final : public Upload {
   std::deque<std::future<std::string>> sending_;
   std::vector<std::string> tags_;  // Of the parts that have arrived.
   std::atomic<bool> is_dropped_ = false;
-  bool is_committed_ = false;
+  bool is_ours_to_abort_ = true;
 };
 
 }  // namespace weir::s3

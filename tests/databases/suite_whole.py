@@ -1,6 +1,7 @@
 """Whole databases, with their keys: out of each database into SQLite, and back."""
 
 import contextlib
+import json
 import os
 import sqlite3
 
@@ -35,6 +36,16 @@ class WholeCase(DatabaseCase):
             database.executescript(";".join(first))
             return database.execute(last).fetchall()
 
+    def plan_of_tables(self, source, destination):
+        """Plans two shards."""
+        steps = [source | {"id": "in", "tables": ["*"]}, destination | {"from": "in.*"}]
+        self.write("job.json", json.dumps({"steps": steps}))
+        self.weir("plan", "job.json", "--shards", 2, "--dir", "plan")
+
+    def finish_plan(self):
+        for command in (["shard", "plan", 1], ["shard", "plan", 0], ["commit", "plan"]):
+            self.weir(*command)
+
     def table_sizes(self):
         return [int(self.select(f"select count(*) from {table}")[0]) for table in TABLES]
 
@@ -49,6 +60,22 @@ class IntoDatabase(WholeCase):
         self.assertEqual(self.bad_lines("order_id,place\n10,1\n12,0\n11,1\n", table="items"), [2, 3])
         self.copy("mail\nc@x\n", table="people")
         self.assertEqual(self.select("select id, name from people where mail = 'c@x'"), ["7|n'a"])
+
+    def test_a_plan_by_table_commits_them_all_with_their_keys(self):
+        self.other(SHOP)
+        self.plan_of_tables({"source": "sqlite", "path": "other.db"}, {"destination": self.component, **self.address()})
+        self.finish_plan()
+        self.assertEqual(self.table_sizes(), [3, 2, 2])
+        self.assertEqual(self.bad_lines("order_id,place\n10,1\n12,0\n11,1\n", table="items"), [2, 3])
+
+    def test_a_plan_reads_the_tables_that_it_found_each_in_its_shard(self):
+        self.execute(SHOP)
+        self.plan_of_tables({"source": self.component, **self.address()},
+                            {"destination": "jsonl", "path": "parts/{table}.jsonl"})
+        self.execute("insert into items values (11, 1, 'C'); create table later (id integer)")
+        self.finish_plan()
+        self.assertEqual({name: len(self.read_rows(f"parts/{name}")) for name in os.listdir(self.dir / "parts")},
+                         {"items.jsonl": 4, "orders.jsonl": 2, "people.jsonl": 2})
 
     def test_an_orphan_is_named_and_nothing_changes(self):
         self.other(SHOP + "; insert into items values (99, 0, 'A')")

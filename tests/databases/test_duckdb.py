@@ -73,7 +73,8 @@ LEFT_OUT = {
         "test_recreate_refuses_where_something_depends_on_the_table"],
     "no foreign key can be added to a table": [
         "test_each_list_gets_a_table_with_its_keys", "test_new_tables_get_their_keys_and_defaults",
-        "test_tables_that_refer_to_each_other", "test_a_copy_within_one_database"],
+        "test_tables_that_refer_to_each_other", "test_a_copy_within_one_database",
+        "test_a_plan_by_table_commits_them_all_with_their_keys"],
     "no index can leave rows out": [
         "test_a_key_is_unique_only_among_open_rows", "test_a_table_that_had_no_versions_so_far"],
     "a column with a constraint can't change its type": [

@@ -29,7 +29,6 @@ class ManyOutputs(WeirCase):
         self.weir("check", "job.json")
         self.assertIn("word", self.weir("preview", "job.json").stdout)
         self.assertIn('s1 -->|"#42;"| s2', self.weir("graph", "job.json").stdout)
-        self.weir("plan", "job.json", "--shards", 2, "--dir", "plan", status=2, says=['"tables"'])
         self.assertEqual(self.names(), ["in", "job.json"])
 
     def test_a_mistake_or_a_bad_row_in_one_names_it_and_no_file_appears(self):

@@ -136,10 +136,9 @@ class WithOtherFeatures(PartitionCase):
         self.weir("copy", "*.jsonl", "lake/{table}/city={city}/part.csv", *BY_CITY, "--tables", "*")
         self.assertEqual(sorted(self.lake()), ["in/city=a/part.csv", "in/city=b/part.csv", "other/city=c/part.csv"])
 
-    def test_check_and_preview_write_nothing_and_plan_refuses(self):
+    def test_check_and_preview_write_nothing(self):
         self.write("job.json", json.dumps({"steps": [{"source": "jsonl", "path": "in.jsonl"},
                                                      {"destination": "csv", "path": LAKE, "partition_by": ["city"]}]}))
         self.weir("check", "job.json", "--connect", says=["each partition"])
         self.assertIn("city", self.weir("preview", "job.json").stdout)
-        self.weir("plan", "job.json", "--shards", 2, "--dir", "plan", status=2, says=["partition_by"])
         self.assertEqual(self.names(), ["in.jsonl", "job.json"])

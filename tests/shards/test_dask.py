@@ -73,6 +73,14 @@ class Dask(ShardCase):
         self.assertIn("4 of 4 shards staged", self.finish(launcher))
         self.assert_outputs(expected)
 
+    def test_workers_write_the_files_of_a_set(self):
+        job = [self.numbers(), jsonl("part-{shard}")]
+        [whole] = self.one_process(job).values()
+        self.reset()
+        self.finish(self.launch("--scheduler", self.start_cluster()[0]))
+        parts = self.outputs()
+        self.assertEqual((len(parts), b"".join(parts.values())), (4, whole))
+
     def test_a_local_cluster_goes_on_from_where_it_stopped(self):
         job = {"params": {"below": 0},
                "steps": [self.numbers(), {"transform": "filter", "where": "id < :below"}, jsonl()]}

@@ -128,7 +128,7 @@ class Afterwards(ShardCase):
     def test_another_build_or_an_altered_plan(self):
         self.stage(self.steps)
         plan = json.loads(self.read("plan/plan.json"))
-        for change, says in (({"format": 2}, "newer weir"),
+        for change, says in (({"format": 3}, "newer weir"),
                              ({"plugins": plan["plugins"] | {"csv": "0.0.1"}}, '"0.0.1" of the plugin "csv"'),
                              ({"plugins": plan["plugins"] | {"acme": "1"}}, 'plugin "acme"'),
                              ({"plugins": {}}, "hides"),

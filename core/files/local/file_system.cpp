@@ -1,6 +1,7 @@
 #include <weir/error.hpp>
 
 #include "files/local/folders.hpp"
+#include "files/local/parcels.hpp"
 #include "files/name_pattern.hpp"
 
 namespace weir::core {
@@ -126,6 +127,9 @@ class LocalFileSystem final : public FileSystem {
     if (!is_true_folder(folder)) throw failure("it is not a folder").in_file(folder.string());
     check_writable(folder);
   }
+
+  void check_parcel(const Parcel& parcel) override { find_parcel(parcel); }
+  void discard(const Parcel& parcel) override { remove_parcel(parcel); }
 
   std::unique_ptr<Stage> stage(const std::string& first, const fs::path& folder,
                                const OutputSettings& settings) override {

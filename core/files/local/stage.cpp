@@ -6,6 +6,7 @@
 #include <weir/buffer.hpp>
 #include <weir/error.hpp>
 
+#include "files/local/parcels.hpp"
 #include "files/local/staged_file.hpp"
 #include "files/local/turn.hpp"
 #include "messages/crash_notes.hpp"
@@ -68,6 +69,15 @@ class DiskStage final : public Stage {
     founder_.reset();
   }
 
+  void hand_over(const Take& take) override {
+    for (const Staged& file : std::exchange(staged_, {}))
+      take(make_parcel(disk_, file.path, file.name, settings_.plan));
+  }
+
+  void adopt(const Parcel& parcel) override {
+    if (const auto path = find_parcel(parcel)) staged_.push_back({parcel.name, *path, resolved(parcel.name)});
+  }
+
   void in_turn(const WhileWaiting& waiting, const Step& look, const Step& act) override {
     const Turn::Target target{beside_stage("turn"), appends() ? std::optional(first_) : std::nullopt};
     const AtScopeEnd end_turn([this] { turn_.reset(); });
@@ -103,7 +113,7 @@ class DiskStage final : public Stage {
     hidden_ = std::static_pointer_cast<HiddenFolder>(shared.held.lock());
     make_hidden_folder(hidden_stem(folder, fs::path(shared.path).filename()));
     shared.held = hidden_;
-    new_folders_.make(stem_.parent_path());  // A turn is taken there.
+    if (settings_.plan.empty()) new_folders_.make(stem_.parent_path());  // A turn is taken there.
   }
 
   void make_hidden_folder(const fs::path& stem) {

@@ -123,6 +123,9 @@ class StoreFileSystem final : public FileSystem {
     uploads_.check(first, settings);
   }
 
+  bool can_hand_over(const std::string& /*path*/) override { return uploads_.store.calls.can_hand_over(); }
+  void discard(const Parcel& parcel) override { uploads_.discard(parcel); }
+
   std::unique_ptr<Stage> stage(const std::string& first, const fs::path& /*folder*/,
                                const OutputSettings& settings) override {
     check_may_stage(first, settings);

@@ -50,6 +50,10 @@ class PendingUpload {
     Store::about(path_, [&] { upload_->commit(); });
   }
 
+  Parcel hand_over() {
+    return {.name = path_, .ticket = Store::about(path_, [&] { return upload_->hand_over(); })};
+  }
+
  private:
   Uploads& uploads_;
   std::string path_;
@@ -93,12 +97,20 @@ class UploadStage final : public Stage {
       settings_.published();
     }
     const Store& store = uploads_.store;
+    commit_adopted();
     for (const std::string& name : std::exchange(removed_, {})) {
       uploads_.changed(name);
       Store::about(name, [&] { store.calls.remove(store.address(name)); });
       settings_.published();
     }
   }
+
+  void hand_over(const Take& take) override {
+    prepare();
+    for (; !pending_.empty(); pending_.pop_front()) take(pending_.front().hand_over());
+  }
+
+  void adopt(const Parcel& parcel) override { adopted_.push_back(parcel); }
 
   /// An object store has no locks.
   void in_turn(const WhileWaiting& /*waiting*/, const Step& look, const Step& act) override {
@@ -107,8 +119,26 @@ class UploadStage final : public Stage {
   }
 
  private:
+  /// There may be thousands, each a request that waits for its answer, so many go at once.
+  void commit_adopted() {
+    const Store& store = uploads_.store;
+    std::vector<std::future<void>> commits;
+    for (const Parcel& parcel : adopted_) {
+      uploads_.changed(parcel.name);
+      commits.push_back(store.errands.send([this, &store, &parcel] {
+        Store::about(parcel.name,
+                     [&] { store.calls.commit_ticket(store.address(parcel.name), parcel.ticket); });
+        settings_.published();
+      }));
+    }
+    for (const auto& commit : commits) commit.wait();
+    adopted_.clear();
+    for (auto& commit : commits) commit.get();
+  }
+
   Uploads& uploads_;
   const OutputSettings& settings_;
+  std::vector<Parcel> adopted_;
   std::deque<PendingUpload> pending_;
   std::set<std::string> removed_;
 };
@@ -118,6 +148,10 @@ class UploadStage final : public Stage {
 void Uploads::check(const std::string& path, const OutputSettings& settings) const {
   if (!store.calls.can_write()) throw mistake(store.name + " can only be read").in_file(path);
   if (settings.mode == OutputSettings::Mode::Append) throw cannot_append(store, path);
+}
+
+void Uploads::discard(const Parcel& parcel) const {
+  Store::about(parcel.name, [&] { store.calls.abort_ticket(store.address(parcel.name), parcel.ticket); });
 }
 
 std::unique_ptr<Stage> Uploads::stage(const OutputSettings& settings) {

@@ -14,6 +14,7 @@ struct Uploads {
 
   /// Throws for what needs more than an object store can do.
   void check(const std::string& path, const OutputSettings& settings) const;
+  void discard(const Parcel& parcel) const;
   /// `settings` must outlive it.
   std::unique_ptr<Stage> stage(const OutputSettings& settings);
 

@@ -49,6 +49,8 @@ class Upload {
   /// No more will be written: does all that can fail and that nobody can see.
   virtual void finish() {}
   virtual void commit() = 0;
+  /// In place of commit(), where the file system has commit_ticket(). The destructor then aborts nothing.
+  virtual std::string hand_over() { throw bug("its uploads have no hand_over()"); }
 };
 
 namespace detail {
@@ -78,6 +80,10 @@ class FileSystem {
   virtual void move(const std::string& /*from*/, const std::string& /*version*/, const std::string& /*to*/) {
     throw failure("it can't be moved");
   }
+
+  // For an upload that a shard has handed over. Override both or neither.
+  virtual void commit_ticket(const std::string& /*path*/, const std::string& /*ticket*/) {}
+  virtual void abort_ticket(const std::string& /*path*/, const std::string& /*ticket*/) {}
 };
 
 namespace detail {
@@ -130,6 +136,16 @@ struct FileSystemTable {
     me.object->move(from, std::string(from_c(version)), to);
   }
 
+  static void hand_over(InstanceOf& /*me*/, void* upload, const weir_byte_output* ticket) {
+    ByteOutput(*ticket).write(static_cast<Upload*>(upload)->hand_over());
+  }
+  static void commit_ticket(InstanceOf& me, const char* path, weir_text ticket) {
+    me.object->commit_ticket(path, std::string(from_c(ticket)));
+  }
+  static void abort_ticket(InstanceOf& me, const char* path, weir_text ticket) {
+    me.object->abort_ticket(path, std::string(from_c(ticket)));
+  }
+
   static constexpr std::uint32_t kind = WEIR_FILE_SYSTEM;
 
   /// The host learns what it can't do from the functions that are missing.
@@ -137,6 +153,8 @@ struct FileSystemTable {
     constexpr bool lists = !std::is_same_v<decltype(&T::list), decltype(&FileSystem::list)>;
     constexpr bool writes = !std::is_same_v<decltype(&T::create), decltype(&FileSystem::create)>;
     constexpr bool moves = !std::is_same_v<decltype(&T::move), decltype(&FileSystem::move)>;
+    constexpr bool hands_over =
+        !std::is_same_v<decltype(&T::commit_ticket), decltype(&FileSystem::commit_ticket)>;
     static constexpr weir_file_system functions{sizeof functions,
                                                 Guarded<stat>::call,
                                                 lists ? Guarded<list>::call : nullptr,
@@ -147,7 +165,10 @@ struct FileSystemTable {
                                                 Guarded<commit>::call,
                                                 free_upload,
                                                 Guarded<remove>::call,
-                                                moves ? Guarded<move>::call : nullptr};
+                                                moves ? Guarded<move>::call : nullptr,
+                                                hands_over ? Guarded<hand_over>::call : nullptr,
+                                                Guarded<commit_ticket>::call,
+                                                Guarded<abort_ticket>::call};
     return &functions;
   }
 };

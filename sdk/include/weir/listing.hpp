@@ -20,6 +20,7 @@ struct ListedTable {
   std::string option;  // What the option `table` must say to mean it.
   bool is_view = false;
   bool is_chosen = false;
+  std::uint64_t bytes = 0;  // A quick guess at its size, by which shards are balanced.
 };
 
 class TableChoice {
@@ -30,8 +31,8 @@ class TableChoice {
   WEIR_APART void choose(std::span<ListedTable> tables) const {
     std::vector<weir_table> raw;
     for (const auto& table : tables) {
-      raw.push_back(
-          {table.name.c_str(), table.schema.c_str(), table.option.c_str(), table.is_view ? 1U : 0U, 0});
+      raw.push_back({table.name.c_str(), table.schema.c_str(), table.option.c_str(), table.is_view ? 1U : 0U,
+                     0, table.bytes});
     }
     detail::call(choice_->choose, choice_, raw.data(), raw.size());
     for (std::size_t i = 0; i < raw.size(); ++i) tables[i].is_chosen = raw[i].is_chosen != 0;

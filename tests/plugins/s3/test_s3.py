@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -141,6 +142,26 @@ class S3(WeirCase):
                         ["shard", "plan", 1], ["commit", "plan"]):
             self.weir(*command, env=self.env)
         self.assertEqual(self.server.get("sharded.csv"), b"id\n1\n2\n")
+
+    def test_shards_upload_their_own_files_and_the_commit_completes_them(self):
+        self.write("in.csv", LARGE)
+        self.server.put("set/00009.csv", b"id\n0\n")
+        self.write("job.json", json.dumps({"steps": [{"source": "csv", "path": "in.csv"},
+                                                     {"destination": "csv", "path": "s3://lake/set/{shard}.csv"}]}))
+        self.weir("plan", "job.json", "--shards", 2, "--dir", "plan", env=self.env)
+        attempts = [self.start("shard", "plan", shard, env=os.environ | self.env) for shard in (0, 1, 1)]
+        self.assertEqual([attempt.wait() for attempt in attempts], [0, 0, 0])
+        self.assertEqual((self.server.names("set"), len(self.server.open_uploads())), (["00009.csv"], 2))
+
+        shutil.copytree(self.dir / "plan", self.dir / "repeat")
+        methods = []
+        self.through(lambda request: methods.append(request.method) or self.upstream(request))
+        for plan in ("plan", "repeat"):
+            self.weir("commit", plan, env=self.env)
+        self.assertNotIn("PUT", methods)
+        self.assertEqual(self.server.names("set"), ["00000.csv", "00001.csv"])
+        self.copy("s3://lake/set/*.csv", "out.csv")
+        self.assertEqual(self.read("out.csv"), LARGE)
 
     def test_batches_replace_those_of_an_earlier_run(self):
         flags = ["in.csv", "s3://lake/batches/{batch}.csv", "-o", "batch.max_rows=1"]

@@ -89,6 +89,17 @@ typedef struct weir_file_system {
   /* Gives a file another name, which the host has found free. Fails, and keeps the file, if it no longer has
    * that version. */
   weir_status (*move)(void* self, const char* from, weir_text version, const char* to, weir_error* error);
+
+  /* These three let a shard write a file that the plan's commit, in another process, publishes. Have all or
+   * none.
+   *
+   * `hand_over` comes after `finish`, in place of `commit`. It gives a ticket: any bytes, with no secret in
+   * them, by which another instance finds the upload. From then on `free_upload` doesn't abort it. */
+  weir_status (*hand_over)(void* self, void* upload, const weir_byte_output* ticket, weir_error* error);
+  /* As `commit`. It succeeds too if that very upload has been published already. */
+  weir_status (*commit_ticket)(void* self, const char* path, weir_text ticket, weir_error* error);
+  /* Aborts an upload that has not been published. */
+  weir_status (*abort_ticket)(void* self, const char* path, weir_text ticket, weir_error* error);
 } weir_file_system;
 
 #endif

@@ -5,7 +5,9 @@
  * from round to round. Once a round has committed, a WEIR_PROBLEM_OUTAGE no longer ends the run: the round is
  * tried again.
  *
- * It may also have its database keep something for it, such as the log that it has not read. */
+ * It may also have its database keep something for it, such as the log that it has not read. What it
+ * saves is then an object whose member "holds" names that in words, as in "the replication slot x". Whoever
+ * removes such a state without the database at hand is told that it is still there. */
 #ifndef WEIR_ABI_FOLLOW_H
 #define WEIR_ABI_FOLLOW_H
 

@@ -5,12 +5,14 @@
  *
  * These components take part, and `plan` refuses any other:
  *
- *   a source       whose `extension` gives the table WEIR_SOURCE_SHARDS;
+ *   a source       whose `extension` gives the table WEIR_SOURCE_SHARDS, or whose step has `tables`;
  *   a transform    with WEIR_STATELESS and without WEIR_EFFECTS;
  *   a destination  with WEIR_FILES, or whose `extension` gives WEIR_DESTINATION_SHARDS with a `record`.
  *
- * Each process creates every step, and binds every transform and destination. Only `commit` opens a
- * destination, and it opens no source. */
+ * Each process creates every step, and binds every transform and destination. `commit` opens no source. A
+ * table is one part: the plan opens it for its columns, and one shard lists and opens it again for its rows.
+ * Only `commit` opens a destination, except for one with WEIR_FILES of which each shard has its own files.
+ * That goes through all its calls in each shard, as in a run. */
 #ifndef WEIR_ABI_SHARDS_H
 #define WEIR_ABI_SHARDS_H
 

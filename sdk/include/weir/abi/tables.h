@@ -36,6 +36,7 @@ typedef struct weir_table {
   const char* option; /* What the option `table`, or that with WEIR_OPTION_TABLE, must say to mean it. */
   uint32_t is_view;   /* Only its name chooses it, and no pattern does. */
   uint32_t is_chosen; /* Set by `choose`. */
+  uint64_t bytes; /* Roughly how large it is, if that is quick to tell, or 0. Shards are balanced by it. */
 } weir_table;
 
 typedef struct weir_table_choice weir_table_choice;

@@ -17,6 +17,7 @@ class FileSystemCalls {
   bool can_list() const { return table_.list != nullptr; }
   bool can_write() const { return table_.create != nullptr; }
   bool can_move() const { return table_.move != nullptr; }
+  bool can_hand_over() const { return table_.hand_over != nullptr; }
 
   std::optional<StoredEntry> stat(const std::string& path) const {
     const std::vector<StoredEntry> found = entries(table_.stat, path);
@@ -67,6 +68,13 @@ class FileSystemCalls {
     call(table_.move, self_, from.c_str(), to_c(version), to.c_str());
   }
 
+  void commit_ticket(const std::string& path, const std::string& ticket) const {
+    call(table_.commit_ticket, self_, path.c_str(), to_c(ticket));
+  }
+  void abort_ticket(const std::string& path, const std::string& ticket) const {
+    call(table_.abort_ticket, self_, path.c_str(), to_c(ticket));
+  }
+
  private:
   struct Entries : weir_entry_output {
     explicit Entries(std::vector<StoredEntry>& all_)
@@ -114,6 +122,14 @@ class FileSystemCalls {
     }
     void finish() override { call(table_.finish, self_, upload_); }
     void commit() override { call(table_.commit, self_, upload_); }
+    std::string hand_over() override {
+      if (!table_.hand_over) throw mistake("this file system can't hand an upload over");
+      std::string ticket;
+      const TakeBytes keep = [&](std::string_view bytes) { ticket += bytes; };
+      const Bytes output(keep);
+      call(table_.hand_over, self_, upload_, &output);
+      return ticket;
+    }
 
    private:
     weir_file_system table_;
