@@ -1,9 +1,12 @@
 """weir, with default settings and no declared types, against the fastest peer found for each job."""
 
 import contextlib
+import shutil
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from inputs import Inputs
@@ -12,6 +15,8 @@ from results import RACE_HEADINGS, Result, against
 from timing import Digest, alternate, table_digest
 
 CSV_OUT: Step = {"destination": "csv", "path": "out.csv"}
+FILTER_STEPS: list[Step] = [{"transform": "filter", "where": "status = 'paid' and quantity > 1"},
+                            {"transform": "derive", "columns": {"total": "quantity * unit_price"}}]
 TOTALS = "select count(*), sum(order_id * quantity), sum(length(note)), max(ordered_at) from orders"
 POSTGRES_RESET = """
 drop table if exists orders;
@@ -83,9 +88,7 @@ def sql_text(text: str) -> str:
 
 
 def filter_job(name: str, path: str) -> Command:
-    return job(name, {"source": "csv", "path": path},
-               {"transform": "filter", "where": "status = 'paid' and quantity > 1"},
-               {"transform": "derive", "columns": {"total": "quantity * unit_price"}}, CSV_OUT)
+    return job(name, {"source": "csv", "path": path}, *FILTER_STEPS, CSV_OUT)
 
 
 def filter_race(title: str, name: str, max_ratio: float,
@@ -106,7 +109,7 @@ def sqlite(inputs: Inputs, rounds: int) -> list[Result]:
     orders = inputs.path("orders.csv")
     return Race("CSV into SQLite", weir("copy", orders, "out.db"), "ADBC",
                 python("adbc", ADBC_SQLITE, orders),
-                sqlite_digest, 0.5).run(rounds)
+                sqlite_digest, 0.4).run(rounds)
 
 
 def explode(inputs: Inputs, rounds: int) -> list[Result]:
@@ -114,7 +117,7 @@ def explode(inputs: Inputs, rounds: int) -> list[Result]:
     ours = weir("copy", orders, "out.csv", "--explode", "items", "--flatten", "--select",
                 "order_id,customer_country,items_sku,items_quantity,items_unit_price")
     return Race("JSON Lines, explode, CSV", ours, "DuckDB", duckdb(DUCKDB_EXPLODE % sql_text(orders)),
-                table_digest(), 0.6).run(rounds)
+                table_digest(), 0.4).run(rounds)
 
 
 def xlsx(inputs: Inputs, rounds: int) -> list[Result]:
@@ -126,7 +129,7 @@ def xlsx(inputs: Inputs, rounds: int) -> list[Result]:
 def xml(inputs: Inputs, rounds: int) -> list[Result]:
     files = inputs.path("invoices") + "/*.xml"
     return Race("XML files to CSV", weir("copy", files, "out.csv", "-i", "record=invoice"), "ElementTree",
-                python("peers", PYTHON_XML, files), table_digest(), 0.6).run(rounds)
+                python("peers", PYTHON_XML, files), table_digest(), 0.25).run(rounds)
 
 
 @contextlib.contextmanager
@@ -142,31 +145,83 @@ def durable_postgres() -> Iterator[Any]:
 def postgres(inputs: Inputs, rounds: int) -> list[Result]:
     orders = inputs.path("orders.csv")
     with durable_postgres() as server:
-        copy = [*map(str, server.psql()), "-c", f"\\copy orders from {sql_text(orders)} (format csv, header)"]
+        copy = psql(server, copy_in("orders", orders))
         return Race("CSV into PostgreSQL", weir("copy", orders, server.url()), "psql", copy,
                     lambda: server.sql(TOTALS), 0.8, reset=lambda: server.sql(POSTGRES_RESET)).run(rounds)
+
+
+def psql(server: Any, *commands: str) -> Command:
+    return [*map(str, server.psql()), *(word for command in commands for word in ("-c", command))]
+
+
+def copy_in(table: str, path: str) -> str:
+    return f"\\copy {table} from {sql_text(path)} (format csv, header)"
+
+
+def unload(inputs: Inputs, rounds: int) -> list[Result]:
+    with durable_postgres() as server:
+        server.sql(POSTGRES_RESET)
+        output_of(psql(server, copy_in("orders", inputs.path("orders.csv")), "vacuum analyze orders", "checkpoint"))
+        return Race("PostgreSQL to CSV", weir("copy", server.url(), "out.csv", "-i", "table=orders"), "psql",
+                    psql(server, "\\copy orders to 'out.csv' (format csv, header)"),
+                    table_digest("from 'out.csv' order by order_id"), 0.8).run(rounds)
+
+
+def upsert(inputs: Inputs, rounds: int) -> list[Result]:
+    """Half of the keys are in the table already."""
+    orders = inputs.path("orders.csv")
+    columns = "customer_id, ordered_at, country, sku, quantity, unit_price, status, note"
+    apply = (f"insert into orders select * from new on conflict (order_id) do update set ({columns}) = "
+             f"(excluded.{columns.replace(', ', ', excluded.')})")
+    with durable_postgres() as server:
+        def reset() -> None:
+            output_of(psql(server, "set client_min_messages = error", POSTGRES_RESET,
+                           "alter table orders add primary key (order_id)",
+                           copy_in("orders", orders) + " where order_id % 2 = 0", "vacuum analyze orders", "checkpoint"))
+
+        ours = weir("copy", orders, server.url(), "-o", "mode=upsert", "-o", "key=order_id")
+        peer = psql(server, "begin", "create temp table new (like orders)", copy_in("new", orders), apply, "commit")
+        return Race("Upsert into PostgreSQL", ours, "psql", peer, lambda: server.sql(TOTALS), 0.8,
+                    reset=reset).run(rounds)
+
+
+def migrate(inputs: Inputs, rounds: int) -> list[Result]:
+    if not shutil.which("pgloader"):
+        sys.exit("this race needs pgloader: install the package of that name")
+    Path("shop.db").unlink(missing_ok=True)
+    output_of(weir("copy", inputs.path("orders.csv"), "shop.db", "--limit", str(inputs.scaled(500_000)), "-o", "mode=upsert",
+                   "-o", "key=order_id", "-i", "types.unit_price=float"))
+    with durable_postgres() as server:
+        peer = ["pgloader", "-q", "-D", str(Path.cwd()), "shop.db",
+                f"postgresql://postgres@unix:{server.dir}:5432/postgres"]
+        return Race("SQLite into PostgreSQL, with its keys", weir("copy", "shop.db", server.url(), "--tables", "*"),
+                    "pgloader", peer, lambda: server.sql(TOTALS), 0.25,
+                    reset=lambda: server.sql("drop table if exists orders; checkpoint")).run(rounds)
 
 
 def parquet(inputs: Inputs, rounds: int) -> list[Result]:
     orders = inputs.path("orders.csv")
     digest = table_digest("select * replace (unit_price::decimal(9, 2) as unit_price) from 'out.parquet'")
     return Race("CSV to Parquet", weir("copy", orders, "out.parquet"), "DuckDB",
-                duckdb(f"copy (from {sql_text(orders)}) to 'out.parquet'"), digest, 0.7,
+                duckdb(f"copy (from {sql_text(orders)}) to 'out.parquet'"), digest, 0.55,
                 max_mib=192).run(rounds)
 
 
 def startup(inputs: Inputs, rounds: int) -> list[Result]:
     ten = inputs.path("ten.csv")
     return Race("Ten rows", weir("copy", ten, "out.csv"), "DuckDB",
-                duckdb(f"copy (from {sql_text(ten)}) to 'out.csv'"), table_digest(), 0.3).run(rounds)
+                duckdb(f"copy (from {sql_text(ten)}) to 'out.csv'"), table_digest(), 0.25).run(rounds)
 
 
 RACES = {
-    "filter": filter_race("CSV, filter, derive, CSV", "orders.csv", 0.5),
+    "filter": filter_race("CSV, filter, derive, CSV", "orders.csv", 0.4),
     "sqlite": sqlite,
     "explode": explode,
     "xml": xml,
     "postgres": postgres,
+    "unload": unload,
+    "upsert": upsert,
+    "migrate": migrate,
     "parquet": parquet,
     "startup": startup,
     "xlsx": xlsx,

@@ -24,10 +24,11 @@ from programs import CACHE, WEIR, output_of, peer_versions, weir  # noqa: E402
 from races import RACES  # noqa: E402
 from reports import REPORTS  # noqa: E402
 from results import Tables, hardware  # noqa: E402
+from sharded import SHARDED  # noqa: E402
 from stores import STORES  # noqa: E402
 from studies import STUDIES  # noqa: E402
 
-JOBS = {**RACES, **REPORTS, **STUDIES, **STORES, **NIGHTS, **MANY, **FAR, **LIVE, **LARGE}
+JOBS = {**RACES, **REPORTS, **STUDIES, **SHARDED, **STORES, **NIGHTS, **MANY, **FAR, **LIVE, **LARGE}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -90,7 +90,7 @@ def export(database: Database, inputs: Inputs, rounds: int) -> Result:
                    against("64 MiB", read.mib <= 64), [read], read.digest == digest_of(lines(range(1, rows + 1))))
 
 
-def upsert(database: Database, inputs: Inputs, rounds: int) -> Result:
+def key_order(database: Database, inputs: Inputs, rounds: int) -> Result:
     """Half of the keys are in the table already."""
     rows = inputs.scaled(1_000_000)
     ids = range(1, rows + 1)
@@ -129,4 +129,4 @@ def on_each_database(study: Callable[[Database, Inputs, int], Result], inputs: I
     return results
 
 
-STORES = {study.__name__: functools.partial(on_each_database, study) for study in (export, upsert, refusals)}
+STORES = {study.__name__: functools.partial(on_each_database, study) for study in (export, key_order, refusals)}

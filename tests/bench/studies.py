@@ -1,17 +1,15 @@
 """weir against itself: how its cost grows, and what a plugin or a script adds to each row."""
 
 import itertools
-import shutil
-import statistics
 import sys
 from pathlib import Path
 
 from inputs import Inputs
 from orders import INVOICES_PER_FILE
 from programs import WEIR, Step, job, weir
-from races import CSV_OUT, filter_job, sqlite_digest
+from races import CSV_OUT, FILTER_STEPS, filter_job
 from results import Result, against, finding
-from timing import Figures, alternate, byte_digest, digest_of, run_once
+from timing import alternate, byte_digest, digest_of
 
 SLOW_READER = """
 import sys, time
@@ -104,36 +102,17 @@ def xml_steps(inputs: Inputs, rounds: int) -> list[Result]:
                     stepped.digest == streamed.digest)]
 
 
-def in_shards(job_file: str, count: int = 4) -> list[Figures]:
-    """Those of `plan`, of each shard in turn, and of `commit`."""
-    shutil.rmtree("plan", ignore_errors=True)
-    for stale in Path().glob("out.*"):
-        stale.unlink()
-    commands = [weir("plan", job_file, "--shards", str(count), "--dir", "plan"),
-                *(weir("shard", "plan", str(shard)) for shard in range(count)), weir("commit", "plan")]
-    return [run_once(command) for command in commands]
-
-
-def shards(inputs: Inputs, rounds: int) -> list[Result]:
-    """More machines shorten only the shards, so `plan` and `commit` bound what they can gain."""
+def floors(inputs: Inputs, rounds: int) -> list[Result]:
+    """What is left of a race without the pass that infers the types, and without the output too."""
     orders = inputs.path("orders.csv")
-    source: Step = {"source": "csv", "path": orders}
-    script: Step = {"transform": "derive", "columns": {"code": "regexp_replace(upper(note), '[AEIOU]+', '')"}}
-    load: Step = {"destination": "sqlite", "path": "out.db", "table": "orders"}
-    results = []
-    for name, command, digest in [("filter to CSV", filter_job("filter", orders), byte_digest),
-                                  ("a regular expression, to CSV", job("regex", source, script, CSV_OUT), byte_digest),
-                                  ("CSV into SQLite", job("load", source, load), sqlite_digest)]:
-        [whole] = alternate([command], rounds, digest)
-        turns = [in_shards(command[-1]) for _ in range(rounds)]
-        plan, *staging, commit = (statistics.median(run.seconds for run in runs) for runs in zip(*turns))
-        total = plan + sum(staging) + commit
-        text = (f"`plan` {plan / total:.0%} and `commit` {commit / total:.0%} of {total:.2f} s; "
-                f"at best {whole.seconds / (plan + commit):.1f} times as fast as `run`")
-        results.append(finding(f"Shards: {name}", text, "", [max(turns[0], key=lambda run: run.mib), whole],
-                               digest() == whole.digest))
-    return results
+    sampled: Step = {"source": "csv", "path": orders, "infer": 1000}
+    commands = [filter_job("filter", orders), job("sampled", sampled, *FILTER_STEPS, CSV_OUT),
+                job("dropped", sampled, *FILTER_STEPS)]
+    whole, once, unwritten = alternate(commands, rounds, lambda: Path("out.csv").exists() and byte_digest())
+    return [finding("Filter: as it is; with types from 1,000 rows; and writing nothing too",
+                    f"{whole.seconds:.3f} s; {once.seconds:.3f} s; {unwritten.seconds:.3f} s", "", [whole],
+                    whole.digest == once.digest)]
 
 
-STUDIES = {"growth": growth, "threads": threads, "boundary": boundary, "lua": lua, "generator": generator,
-           "xml-steps": xml_steps, "shards": shards}
+STUDIES = {"floors": floors, "growth": growth, "threads": threads, "boundary": boundary, "lua": lua, "generator": generator,
+           "xml-steps": xml_steps}
