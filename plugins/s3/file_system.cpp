@@ -141,8 +141,15 @@ void S3FileSystem::move(const std::string& from, const std::string& version, con
   const Address source(from);
   auto copy = service_.request_for<model::CopyObjectRequest>(Address(to));
   copy.SetCopySource(source.bucket + "/" + source.key);
-  copy.SetCopySourceIfMatch('"' + version + '"');
-  service_.call(&S3Client::CopyObject, copy);
+  const auto copied = service_.try_call(
+      &S3Client::CopyObject, model::CopyObjectRequest(copy).WithCopySourceIfMatch('"' + version + '"'));
+  if (!copied.IsSuccess()) {
+    // SeaweedFS holds an upload of one part to another tag than the one that it shows.
+    const bool is_misjudged =
+        status_of(copied.GetError()) == 412 && stat(from).value_or(StoredEntry()).version == version;
+    if (!is_misjudged) throw service_.refusal(source.bucket, copied.GetError());
+    service_.call(&S3Client::CopyObject, copy);
+  }
 
   // Not every server heeds a condition on a delete.
   const auto now = stat(from);

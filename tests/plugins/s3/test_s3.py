@@ -244,6 +244,12 @@ class S3(WeirCase):
         self.copy("in.csv", "s3://lake/refused.csv", "-o", "storage.retries=1", status=1, says=["500"])
         self.assertIsNone(self.server.get("refused.csv"))
 
+    def test_an_object_that_weir_wrote_is_moved(self):
+        self.write("in.csv", "id\n1\n")
+        self.copy("in.csv", "s3://lake/own/a.csv")
+        self.copy("s3://lake/own/*.csv", "out.db", "-o", "table=t", "-i", "move_to=s3://lake/own_done")
+        self.assertEqual((self.server.get("own/a.csv"), self.server.get("own_done/a.csv")), (None, b"id\n1\n"))
+
     def test_the_verifier_passes_it(self):
         self.server.put("tried/a.csv", b"id\n1\n")
         done = self.weir("plugin", "verify", WEIR.parents[1] / "lib/weir/plugins/s3.so", "--at", "s3://lake/tried",
