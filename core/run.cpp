@@ -65,11 +65,10 @@ void wait_out_outage(Session& session) {
 }
 
 /// Makes the further rounds that a source asks for; see abi/follow.h.
-void follow(Run& run, Context& context) {
+void follow(Run& run) {
   Session& session = run.session;
   if (session.rounds.wants_another == 0) return;
-  context.from_start = false;
-  context.min_rows = 0;
+  session.rounds.is_first = false;
   session.hush_repeats();
   std::optional<std::string> outage;
   while (std::exchange(session.rounds.wants_another, 0) != 0 || outage) {
@@ -83,8 +82,7 @@ void follow(Run& run, Context& context) {
 }  // namespace
 
 Report run(const Catalog& catalog, const Job& job, const Context& context, FileSystem& file_system) {
-  Context own_context = context;
-  Run run(catalog, job, own_context, file_system);
+  Run run(catalog, job, context, file_system);
   Command command;
   command.validate = [&] {
     run.read_job();
@@ -97,7 +95,7 @@ Report run(const Catalog& catalog, const Job& job, const Context& context, FileS
   command.work = [&] {
     run.act_before();
     carry_rows(run);
-    follow(run, own_context);
+    follow(run);
     run.act_after();
   };
   carry_out(run, command);

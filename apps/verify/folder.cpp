@@ -2,8 +2,8 @@
 
 #include <fstream>
 
+#include "native/program.hpp"
 #include "platform/descriptor.hpp"
-#include "terminal/process.hpp"
 
 namespace weir::verifying {
 namespace {
@@ -18,7 +18,7 @@ fs::path root;
 void enter_folder(const fs::path& folder) {
   root = fs::absolute(folder);
   fs::create_directory(root);
-  app::set_temporary_folder(root);
+  native::set_temporary_folder(root);
   reset_folder({});
 }
 

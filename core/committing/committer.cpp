@@ -64,10 +64,10 @@ void Committer::set_aside(const BadRow& bad) {
 /// Such a load has met --min-rows already, before its first commit.
 bool Committer::is_resumed() const { return session_.load && session_.load->is_resumed; }
 
-bool Committer::may_commit() { return is_resumed() || rows_read(plan_) >= session_.context.min_rows; }
+bool Committer::may_commit() { return is_resumed() || rows_read(plan_) >= session_.min_rows(); }
 
 void Committer::commit_last() {
-  if (!is_resumed()) check_min_rows(session_.context, rows_read(plan_));
+  if (!is_resumed()) check_min_rows(session_.min_rows(), rows_read(plan_));
   commit_all(true);
   acknowledge();
   if (rejects_.count() == 0) return;

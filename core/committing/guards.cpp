@@ -27,10 +27,9 @@ std::uint64_t rows_read(Plan& plan) {
   return count;
 }
 
-void check_min_rows(const Context& context, std::uint64_t read) {
-  if (read >= context.min_rows) return;
-  throw failure(
-      fmt::format("the run read {}, and --min-rows asks for {}", count_of(read, "row"), context.min_rows));
+void check_min_rows(std::uint64_t least, std::uint64_t read) {
+  if (read >= least) return;
+  throw failure(fmt::format("the run read {}, and --min-rows asks for {}", count_of(read, "row"), least));
 }
 
 }  // namespace weir::core

@@ -193,7 +193,7 @@ void Run::commit() {
   if (attempt_->committer && states().has_news()) {
     attempt_->committer->commit_last();
   } else {
-    check_min_rows(session.context, 0);
+    check_min_rows(session.min_rows(), 0);
     // The destinations abort, so that not even an empty file is left.
     attempt_->dispatcher.reset();
     attempt_->committer.reset();

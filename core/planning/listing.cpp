@@ -159,7 +159,7 @@ std::optional<weir_round> round_of(Node& source) {
   return weir_round{.size = sizeof(weir_round),
                     .owner = {rounds.home.c_str(), rounds.job.c_str()},
                     .only_looks = rounds.only_looks ? 1U : 0U,
-                    .is_from_start = session.context.from_start ? 1U : 0U,
+                    .is_from_start = session.is_from_start() ? 1U : 0U,
                     .wants_another = &rounds.wants_another,
                     .kept = &rounds.kept[source.spec.id]};
 }

@@ -24,6 +24,7 @@ struct Rounds {
   // As in weir_owner.
   std::string home;
   std::string job;
+  bool is_first = true;
   bool only_looks = true;
   std::uint32_t wants_another = 0;
   std::map<std::string, weir_resource> kept;  // By the step's id.

@@ -51,6 +51,10 @@ class Session {
   /// Whether bad rows are set aside. If not, the first one fails the run.
   bool keeps_rejects() const { return is_trial || !context.rejects.empty(); }
 
+  // As the context has them, for the first round alone.
+  bool is_from_start() const { return rounds.is_first && context.from_start; }
+  std::uint64_t min_rows() const { return rounds.is_first ? context.min_rows : 0; }
+
   /// A path with the run's number in place of {run}, once that is known.
   std::string numbered(std::string path) const;
 

@@ -49,7 +49,7 @@ struct RouteRules {
           .in_option("mode")
           .with_hint(R"(remove "commit" or --commit-rows)");
     }
-    if (target.drops_earlier && !session.context.from_start) {
+    if (target.drops_earlier && !session.is_from_start()) {
       throw mistake(fmt::format("{}, so {} would drop what earlier runs loaded", premise(), it))
           .in_option("mode")
           .with_hint("add --from-start to read everything again, or choose another mode");

@@ -107,7 +107,7 @@ void States::lock() {
 
 void States::load(SourceState& state) {
   blaming(state.source.spec, [&] {
-    state.recall(*keeper_of(state), session_.context.from_start);
+    state.recall(*keeper_of(state), session_.is_from_start());
     follow_tables(session_, state, keepers_);
   });
 }
@@ -122,7 +122,7 @@ void States::recall() {
   lock();
   for (SourceState& state : states_) load(state);
   remove_orphans(session_, states_, keepers_);
-  if (!session_.context.from_start) note_namesakes(states_, *keeper_of(states_.front()));
+  if (!session_.is_from_start()) note_namesakes(states_, *keeper_of(states_.front()));
   resume_load();
   number_run();
 }
@@ -148,7 +148,7 @@ void States::look() {
 }
 
 void States::resume_load() {
-  load_ = {new_load_id(), session_.context.from_start};
+  load_ = {new_load_id(), session_.is_from_start()};
   std::set<std::pair<std::string, std::string>> begun;
   for (SourceState& state : states_) {
     const auto& unfinished = state.header().load;
@@ -192,7 +192,7 @@ void States::open(Node& source) {
 }
 
 bool States::is_idle() {
-  if (empty() || has_plain_rows_ || resumes_ || session_.context.from_start) return false;
+  if (empty() || has_plain_rows_ || resumes_ || session_.is_from_start()) return false;
   return std::ranges::all_of(states_, [&](SourceState& state) {
     blaming(state.source.spec, [&] { open(state.source); });
     return state.memory->is_idle();

@@ -28,9 +28,7 @@ std::string Reference::clause(const std::string& parent_sql) const {
 std::string KeyMaker::literal(Kind kind, const std::string& value) {
   if (kind == Kind::Binary) return "X'" + value + "'";
   if (kind != Kind::Text && kind != Kind::TimestampTz) return value;
-  std::string quoted = "'";
-  for (const char c : value) quoted.append(c == '\'' ? 2 : 1, c);
-  return quoted + "'";
+  return sql_text(value);
 }
 
 void KeyMaker::add_primary_key(const Table& /*table*/, const TextList& /*columns*/) {

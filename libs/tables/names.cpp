@@ -7,6 +7,12 @@
 
 namespace weir::tables {
 
+std::string sql_text(std::string_view text) {
+  std::string quoted = "'";
+  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
+  return quoted + "'";
+}
+
 std::string sql_name(std::string_view name) {
   if (name.find('\0') != std::string_view::npos) {
     throw failure("the name " + quote(name) + " holds a NUL, which no name in a database can")

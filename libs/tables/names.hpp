@@ -10,6 +10,9 @@ namespace weir::tables {
 /// `name` as a quoted identifier. Throws a failure if it holds a NUL, which would end the statement.
 std::string sql_name(std::string_view name);
 
+/// `text` in single quotes, for a database in which a backslash is itself.
+std::string sql_text(std::string_view text);
+
 /// A column as CREATE TABLE lists it. `declaration` may be empty.
 std::string column_sql(const std::string& name, const std::string& declaration);
 

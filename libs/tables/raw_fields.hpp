@@ -4,6 +4,7 @@
 
 #include <weir/builder.hpp>
 
+#include "chunks/append_if.hpp"
 #include "tables/source.hpp"
 
 namespace weir::tables {
@@ -21,12 +22,6 @@ void append_raw_parts(Buffer& rows, Append append_parts) {
 }
 /// Takes the first field off `rows`.
 std::optional<std::string_view> take_raw_field(std::string_view& rows);
-
-template <class T>
-bool append_if(Builder& out, const std::optional<typename T::Value>& value) {
-  if (value) out.append<T>(*value);
-  return value.has_value();
-}
 
 /// How a server spells its values.
 struct FieldReader {

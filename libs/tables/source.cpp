@@ -1,6 +1,7 @@
 #include "tables/source.hpp"
 
 #include <weir/take.hpp>
+#include "tables/readers.hpp"
 
 namespace weir::tables {
 
@@ -33,6 +34,7 @@ class TableSource::RowsSplit final : public Split {
 
 RawRows TableSource::next_rows() {
   while (true) {
+    if (kept_.empty() && early_failure_) std::rethrow_exception(early_failure_);
     RawRows rows = kept_.empty() ? fetch() : take_kept();
     if (!cursor_) return rows;
     if (rows.size() == 0) {
@@ -69,6 +71,18 @@ void TableSource::keep(const RawRows& rows) {
 void TableSource::keep_the_rest() {
   for (RawRows rows = fetch(); rows.size() > 0; rows = fetch()) keep(rows);
   leave_snapshot();
+}
+
+void TableSource::give_way_to_writers(const std::string& database, std::function<void()> let_go) {
+  Readers::of_run(services_).add(database, [this, let_go = std::move(let_go)] {
+    try {
+      if (!early_failure_) keep_the_rest();
+    } catch (const Error&) {
+      // The destination is the caller, and must not be blamed.
+      early_failure_ = std::current_exception();
+      let_go();
+    }
+  });
 }
 
 Snapshot* TableSource::join_snapshot(const std::string& place, const Options& options, SourceSetup& setup) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <weir/source.hpp>
 
+#include <functional>
 #include "tables/cursor.hpp"
 #include "tables/raw_rows.hpp"
 #include "tables/row_faults.hpp"
@@ -43,6 +44,9 @@ class TableSource : public Source {
   void keep(const RawRows& rows);
   /// Fetches and keeps all that are left, for when the query can't stay open while the job writes.
   void keep_the_rest();
+  /// Has that done when a destination of the job is about to write to `database`. If it fails, `let_go` ends
+  /// the query.
+  void give_way_to_writers(const std::string& database, std::function<void()> let_go);
 
   Services services_;
   std::string file_;              // What rows are said to come from, where the database is a file.
@@ -70,6 +74,7 @@ class TableSource : public Source {
   std::shared_ptr<Snapshot> snapshot_;  // Until the last row has been fetched.
   std::shared_ptr<RowSpool> spool_;
   std::deque<Kept> kept_;
+  std::exception_ptr early_failure_;  // It follows the rows that were kept.
   std::uint64_t next_record_ = 1;
 };
 

@@ -1,4 +1,5 @@
 #include "tables/user_sql.hpp"
+#include "tables/names.hpp"
 
 namespace weir::tables {
 
@@ -10,6 +11,14 @@ Selection Selection::read(const Options& options) {
   if (!options.has("query")) return {.table = options.find<std::string>("table")};
   if (options.has("table")) throw mistake("\"table\" and \"query\" can't both be given").in_option("query");
   return {.query = read_sql(options, "query")};
+}
+
+std::string only_table(const TextList& tables, const TextList& with_views, const std::string& file) {
+  if (with_views.empty()) throw failure("the database has no tables").in_file(file);
+  if (tables.size() == 1) return tables.front();
+  throw mistake(R"(the option "table" or "query" must say what to read)")
+      .in_file(file)
+      .with_hint("the database has " + show_names(with_views));
 }
 
 Error no_such_table(const std::string& name, const TextList& known) {

@@ -14,6 +14,9 @@ struct Selection {
   std::optional<std::string> query;
 };
 
+/// The table that is meant where the options name none. `file` is the database.
+std::string only_table(const TextList& tables, const TextList& with_views, const std::string& file);
+
 Error no_such_table(const std::string& name, const TextList& known);
 
 /// Adds the option `sql` of an action, and says that it has effects.

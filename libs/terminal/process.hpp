@@ -10,9 +10,6 @@ namespace weir::app {
 /// Call it first.
 void set_up_process();
 
-/// Temporary files go there from now on, those of plugins and their children too.
-void set_temporary_folder(const std::filesystem::path& folder);
-
 /// From the first call on, an interrupt or a termination requests a stop. A second one ends the process at
 /// once, unless it is an echo of the first.
 std::stop_token stop_on_signals();

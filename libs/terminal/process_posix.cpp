@@ -94,8 +94,6 @@ void set_up_process() {
 #endif
 }
 
-void set_temporary_folder(const std::filesystem::path& folder) { setenv("TMPDIR", folder.c_str(), 1); }
-
 std::stop_token stop_on_signals() {
   static Watcher watcher;
   return watcher.source.get_token();

@@ -70,11 +70,6 @@ void set_up_process() {
   SetDllDirectoryW(L"");
 }
 
-void set_temporary_folder(const std::filesystem::path& folder) {
-  _wputenv_s(L"TMP", folder.c_str());
-  _wputenv_s(L"TEMP", folder.c_str());
-}
-
 std::stop_token stop_on_signals() {
   [[maybe_unused]] static const BOOL installed = SetConsoleCtrlHandler(on_event, TRUE);
   return stop_source().get_token();

@@ -1,12 +1,11 @@
 #include "duckdb/connection.hpp"
+#include "tables/names.hpp"
 
 namespace weir::duck {
 
 std::string literal(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) throw mistake("SQL can't hold the NUL in " + quote(text));
-  std::string quoted = "'";
-  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
-  return quoted + "'";
+  return tables::sql_text(text);
 }
 
 void Result::check() {

@@ -18,6 +18,7 @@ class Engine {
   RawDatabase* raw() const { return database_.get(); }
   /// One of DuckDB's messages, as a failure.
   Error error(std::string_view message) const;
+  const std::string& name() const { return name_; }
 
  private:
   std::string name_;

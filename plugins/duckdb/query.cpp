@@ -56,11 +56,11 @@ bool append_decoded(Builder& out, std::string_view text) {
       out.append<Bool>(text == "true");
       return true;
     case Kind::Date:
-      return tables::append_if<Date>(out, parse_date(text));
+      return append_if<Date>(out, parse_date(text));
     case Kind::Timestamp:
-      return tables::append_if<Timestamp>(out, parse_timestamp(text));
+      return append_if<Timestamp>(out, parse_timestamp(text));
     case Kind::TimestampTz:
-      return tables::append_if<TimestampTz>(out, parse_timestamptz(text));
+      return append_if<TimestampTz>(out, parse_timestamptz(text));
     case Kind::List:
       while (!text.empty()) {
         if (!append_part(out.elements(), text)) return false;

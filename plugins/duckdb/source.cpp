@@ -4,7 +4,6 @@
 #include "tables/columns.hpp"
 #include "tables/default_value.hpp"
 #include "tables/names.hpp"
-#include "tables/readers.hpp"
 #include "tables/user_sql.hpp"
 
 namespace weir::duck {
@@ -19,12 +18,8 @@ TextList user_tables(Connection& connection, bool with_views) {
 }
 
 std::string only_table(Connection& connection) {
-  const TextList all = user_tables(connection, true);
-  if (all.empty()) throw connection.engine().error("the database has no tables");
-  const TextList stored = user_tables(connection, false);
-  if (stored.size() == 1) return stored.front();
-  throw mistake("the option \"table\" or \"query\" must say what to read")
-      .with_hint("the database has " + tables::show_names(all));
+  return tables::only_table(user_tables(connection, false), user_tables(connection, true),
+                            connection.engine().name());
 }
 
 std::string query_for(Connection& connection, const std::string& table) {
@@ -123,17 +118,7 @@ void DuckSource::narrow_to_cursor(const ColumnType& type) {
 
 void DuckSource::start(const Needs& needs) {
   needs_ = needs;
-  tables::Readers::of_run(services_).add(location_.identity(), [this] { keep_early(); });
-}
-
-// A destination calls this, and must not be blamed for it.
-void DuckSource::keep_early() {
-  try {
-    keep_the_rest();
-  } catch (const Error&) {
-    early_failure_ = std::current_exception();
-    let_go();
-  }
+  give_way_to_writers(location_.identity(), [this] { let_go(); });
 }
 
 void DuckSource::let_go() {
@@ -142,7 +127,6 @@ void DuckSource::let_go() {
 }
 
 tables::RawRows DuckSource::fetch() {
-  if (early_failure_) std::rethrow_exception(early_failure_);
   if (!reading_) return {};
   if (!rows_) {
     if (count_of_nulls_) cursor_->warn_of_nulls(std::stoull(reading_->connection.value(*count_of_nulls_)));

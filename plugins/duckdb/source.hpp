@@ -28,7 +28,6 @@ class DuckSource final : public tables::TableSource {
   }
 
   void narrow_to_cursor(const ColumnType& type);
-  void keep_early();
   void let_go();
 
   Location location_;
@@ -38,7 +37,6 @@ class DuckSource final : public tables::TableSource {
   std::optional<QueryRows> rows_;
   Schema schema_;
   Needs needs_;
-  std::exception_ptr early_failure_;
 };
 
 }  // namespace weir::duck

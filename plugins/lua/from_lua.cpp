@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "chunks/append_if.hpp"
 #include "json/json_value.hpp"
 #include "lua/decimal.hpp"
 #include "lua/interpreter.hpp"
@@ -19,12 +20,6 @@ namespace {
 void append_value(lua_State* state, int held, const Key& key, Builder& builder);
 
 bool is_number(int held) { return held == LUA_TNUMBER || held == LUA_TUSERDATA; }
-
-template <class T>
-bool append_if(Builder& builder, std::optional<typename T::Value> value) {
-  if (value) builder.append<T>(*value);
-  return value.has_value();
-}
 
 /// Appends text to a column of any scalar type but binary and json.
 bool append_parsed(Builder& builder, std::string_view text) {

@@ -12,10 +12,10 @@ namespace {
 bool append_decoded(Builder& out, std::string_view text) {
   switch (out.type().kind()) {
     case Kind::Date:
-      return tables::append_if<Date>(out, parse_date(text));
+      return append_if<Date>(out, parse_date(text));
     case Kind::Timestamp:
     case Kind::TimestampTz:
-      return tables::append_if<Timestamp>(out, parse_timestamp(text));
+      return append_if<Timestamp>(out, parse_timestamp(text));
     case Kind::Text:
       // The server lets half of a surrogate pair pass for a character.
       return utf8_prefix(text) == text.size() && tables::append_plain_field(out, text);

@@ -7,7 +7,6 @@
 #include "mysql/script.hpp"
 #include "mysql/snapshot.hpp"
 #include "tables/raw_fields.hpp"
-#include "tables/readers.hpp"
 #include "tables/user_sql.hpp"
 #include "text/pieces.hpp"
 
@@ -122,17 +121,7 @@ void MySqlSource::find_columns(Connection& connection) try {
 
 void MySqlSource::start(const Needs& needs) {
   needs_ = needs;
-  tables::Readers::of_run(services_).add(server_, [this] { keep_early(); });
-}
-
-// A destination calls this, and must not be blamed for it.
-void MySqlSource::keep_early() {
-  try {
-    keep_the_rest();
-  } catch (const Error&) {
-    early_failure_ = std::current_exception();
-    reading_.reset();
-  }
+  give_way_to_writers(server_, [this] { reading_.reset(); });
 }
 
 TextList MySqlSource::wanted_columns() const {
@@ -186,7 +175,6 @@ void MySqlSource::check_columns(std::span<const ResultColumn> columns) const {
 }
 
 tables::RawRows MySqlSource::fetch() {
-  if (early_failure_) std::rethrow_exception(early_failure_);
   if (!reading_) return {};
   if (!has_started_) start_statement();
   tables::RawRows rows;

@@ -30,7 +30,6 @@ class MySqlSource final : public tables::TableSource {
 
   void find_table(Connection& connection, const std::string& table);
   void find_columns(Connection& connection);
-  void keep_early();
   TextList wanted_columns() const;
   void narrow_to_cursor();
   void start_statement();
@@ -48,7 +47,6 @@ class MySqlSource final : public tables::TableSource {
   Schema schema_;
   std::vector<ColumnType> sent_types_;  // As the statement describes its columns.
   Needs needs_;
-  std::exception_ptr early_failure_;
 };
 
 }  // namespace weir::my

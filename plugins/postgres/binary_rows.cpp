@@ -153,12 +153,12 @@ std::optional<Number> since_1970(Number since_2000, Number shift) {
         out.end_bytes();
         return true;
       }
-      return tables::append_if<Decimal>(out, read_numeric(bytes, out.type().scale()));
+      return append_if<Decimal>(out, read_numeric(bytes, out.type().scale()));
     case oid::date:
-      return tables::append_if<Date>(out, since_1970<std::int32_t>(take<std::int32_t>(bytes), days_to_2000));
+      return append_if<Date>(out, since_1970<std::int32_t>(take<std::int32_t>(bytes), days_to_2000));
     case oid::timestamp:
     case oid::timestamptz:
-      return tables::append_if<Timestamp>(out, since_1970(take<std::int64_t>(bytes), micros_to_2000));
+      return append_if<Timestamp>(out, since_1970(take<std::int64_t>(bytes), micros_to_2000));
     case 0:
       return append_decoded(out, bytes);
     default:

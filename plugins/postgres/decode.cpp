@@ -89,10 +89,10 @@ bool append_decoded(Builder& out, std::string_view text) {
       out.append<Bool>(text == "t");
       return true;
     case Kind::Date:
-      return tables::append_if<Date>(out, parse_dated(text, type.kind()));
+      return append_if<Date>(out, parse_dated(text, type.kind()));
     case Kind::Timestamp:
     case Kind::TimestampTz:
-      return tables::append_if<Timestamp>(out, parse_dated(text, type.kind()));
+      return append_if<Timestamp>(out, parse_dated(text, type.kind()));
     case Kind::Binary:
       if (!parse_bytea(text, out.bytes())) return false;
       out.end_bytes();

@@ -6,7 +6,6 @@
 #include "postgres/cursor_terms.hpp"
 #include "postgres/probes.hpp"
 #include "tables/names.hpp"
-#include "tables/readers.hpp"
 #include "tables/user_sql.hpp"
 #include "text/pieces.hpp"
 
@@ -217,17 +216,7 @@ void PostgresSource::start(const Needs& needs) {
   if (address_.lent) {
     keep_the_rest();  // It can do one thing at a time.
   } else {
-    tables::Readers::of_run(services_).add(database_, [this] { keep_early(); });
-  }
-}
-
-// A destination calls this, and must not be blamed for it.
-void PostgresSource::keep_early() {
-  try {
-    keep_the_rest();
-  } catch (const Error&) {
-    early_failure_ = std::current_exception();
-    disconnect();
+    give_way_to_writers(database_, [this] { disconnect(); });
   }
 }
 
@@ -286,7 +275,6 @@ void PostgresSource::start_copy(const Client& client) {
 }
 
 tables::RawRows PostgresSource::fetch() {
-  if (early_failure_) std::rethrow_exception(early_failure_);
   if (!started_) start_statement();
   if (!connection_) return {};
   if (!binary_) return fetch_selected();

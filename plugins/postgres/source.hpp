@@ -41,7 +41,6 @@ class PostgresSource final : public tables::TableSource {
   void prepare_cursor(const tables::CursorOptions& options, const SourceSetup& setup);
   void narrow_to_cursor(const Client& client);
   void keep_misfits_as_text(const Client& client);
-  void keep_early();
   std::string wanted_columns() const;
   void start_statement();
   bool can_copy() const;
@@ -71,7 +70,6 @@ class PostgresSource final : public tables::TableSource {
   std::optional<BinaryRows> binary_;
   std::optional<CopiedRows> copy_;
   std::unique_ptr<PageRanges> ranges_;
-  std::exception_ptr early_failure_;
 };
 
 }  // namespace weir::pg
