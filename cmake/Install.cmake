@@ -45,7 +45,7 @@ weir_install_files(lib/cmake/weir cmake/package/weirConfig.cmake ${PROJECT_BINAR
 install(EXPORT weir NAMESPACE weir:: FILE weirTargets.cmake DESTINATION lib/cmake/weir)
 export(EXPORT weir NAMESPACE weir:: FILE ${PROJECT_BINARY_DIR}/lib/cmake/weir/weirTargets.cmake)
 
-foreach(folder project source transform destination file_system)
+foreach(folder project source transform destination action file_system)
   file(GLOB weir_templates CONFIGURE_DEPENDS sdk/templates/${folder}/*)
   weir_install_files(share/weir/templates/${folder} ${weir_templates})
 endforeach()

@@ -15,8 +15,9 @@ add_library(weir_core STATIC ${sources})
 target_include_directories(weir_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                      PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(weir_core PUBLIC weir::sdk Threads::Threads
-                                PRIVATE weir_bytes weir_chunks weir_convert weir_hashing weir_inference weir_naming
-                                        weir_native weir_text Boost::json ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd
+                                PRIVATE weir_bytes weir_chunks weir_convert weir_hashing weir_inference weir_lending
+                                        weir_naming weir_native weir_text Boost::json ZLIB::ZLIB PkgConfig::isal
+                                        PkgConfig::zstd
                                         Iconv::Iconv $<TARGET_NAME_IF_EXISTS:PkgConfig::yaml> ${CMAKE_DL_LIBS})
 # Inference would bring in libhwy, which is slow to load: see libs/vectors/dispatch.cpp.
 if(TARGET weir_quick_dispatch)
@@ -67,7 +68,7 @@ endif()
 # For the helper programs and the tests, which see more than the public headers.
 add_library(weir_core_inside INTERFACE)
 target_include_directories(weir_core_inside INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(weir_core_inside INTERFACE weir_core weir_json weir_text)
+target_link_libraries(weir_core_inside INTERFACE weir_core weir_json weir_lending weir_text)
 
 add_executable(weir-probe loading/probe_main.cpp)
 target_link_libraries(weir-probe PRIVATE weir_core_inside)

@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include <weir/message.hpp>
 #include "commands/commands.hpp"
 #include "crash.hpp"
 #include "layout/text_layout.hpp"
@@ -91,6 +92,7 @@ int fail(const Error& error) {
 
 int main(int argc, char** argv) {
   weir::app::set_up_process();
+  weir::name_flags_in_messages();
   try {
     return weir::app::dispatch(weir::app::with_name_first(weir::native::program_arguments(argc, argv)));
   } catch (const weir::app::OutputClosed&) {

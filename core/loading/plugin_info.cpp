@@ -64,6 +64,7 @@ bool has_required_functions(const weir_component& component) {
     case WEIR_FILE_SYSTEM: {
       const auto table = read_struct<weir_file_system>(component.table);
       if (!table || !table->stat || !table->read) return false;
+      if (table->hand_over && !(table->create && table->commit_ticket && table->abort_ticket)) return false;
       return !table->create ||
              (table->write && table->finish && table->commit && table->free_upload && table->remove);
     }
@@ -108,10 +109,10 @@ std::vector<OptionInfo> options_added_to(const ComponentInfo& component) {
     options.push_back({"filename", "text", "Adds a column of this name, with the path of each row's file."});
   }
   if (component.is(WEIR_FILES) && component.role == Role::Destination) {
-    options.push_back(
-        {"path", "text",
-         "The file, its URL, or - for standard output. With {batch} in it, a file for each batch.",
-         WEIR_OPTION_REQUIRED});
+    options.push_back({"path", "text",
+                       "The file, its URL, or - for standard output. With {batch} in it, a file for each "
+                       "batch; with {shard}, one for each shard of a plan.",
+                       WEIR_OPTION_REQUIRED});
     options.push_back(
         {"mode", "text",
          component.is(WEIR_APPENDS)

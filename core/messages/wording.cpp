@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "messages/flag_names.hpp"
 #include "text/characters.hpp"
 
 namespace weir::core {
@@ -74,6 +75,7 @@ Message about_data(const Problem& problem) {
 }  // namespace
 
 Message masked(Message message, const Secrets& secrets) {
+  message.text = without_flags(std::move(message.text));
   for (std::string* part : {&message.text, &message.step, &message.file, &message.column}) {
     *part = secrets.mask(std::move(*part));
   }

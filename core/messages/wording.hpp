@@ -24,7 +24,7 @@ Message word(const Problem& problem, const JobText& job, const Secrets& secrets)
 /// The same for each, in the order of the job file.
 std::vector<Message> word(Problems problems, const JobText& job, const Secrets& secrets);
 
-/// `message` with no secret in any part of it.
+/// `message` with no secret in any part of it, and with no flag that its reader doesn't have.
 Message masked(Message message, const Secrets& secrets);
 
 /// `1 row`, `2 rows`.

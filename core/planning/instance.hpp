@@ -6,6 +6,7 @@
 #include <weir/detail/extension.hpp>
 #include <weir/detail/host_base.hpp>
 
+#include "lending/tables.hpp"
 #include "messages/crash_notes.hpp"
 #include "planning/step_services.hpp"
 
@@ -81,6 +82,7 @@ class Instance final : detail::HostBase {
   bool is_cancelled() noexcept override { return services_.is_cancelled(); }
   void* borrow(std::string_view type, std::string_view name) noexcept override;
   void* share(const char* type, const char* identity, MakeResource make) override;
+  const void* host_extension(std::string_view name) noexcept override { return lent_table(name); }
   weir_file* open_file(const char* path) override { return services_.files.open(path); }
   weir_file* create_file(weir_file** existing) override { return services_.files.create(existing); }
   weir_file* scratch_file() override { return services_.files.scratch(); }

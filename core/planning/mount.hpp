@@ -6,6 +6,7 @@
 
 #include "files/remote/store.hpp"
 #include "files/steady_file.hpp"
+#include "lending/tables.hpp"
 #include "planning/plugin_value.hpp"
 
 namespace weir::core {
@@ -36,6 +37,7 @@ class Mount final : detail::HostBase {
   void log(std::uint32_t level, std::string_view message) override;
   void published() override;
   bool is_cancelled() noexcept override;
+  const void* host_extension(std::string_view name) noexcept override { return lent_table(name); }
   weir_file* open_file(const char* path) override;
   weir_file* scratch_file() override;
 

@@ -29,8 +29,7 @@ PlanFolder::PlanFolder(std::string name) : name_(std::move(name)) {
   const fs::path shown(name_);
   if (name_.empty() || !file_facts(shown / manifest_file)) {
     throw mistake("there is no plan in " + quote(name_))
-        .with_hint(
-            "`weir plan JOB --shards N --dir DIR` makes one, in a folder that every machine can reach");
+        .with_hint("`weir plan` makes one, in a folder that every machine can reach");
   }
   path_ = fs::absolute(shown);
   try {

@@ -59,21 +59,6 @@ void imply_decimal(Spelling& spelling) {
 
 }  // namespace
 
-void Spellings::declare(Description& description) {
-  description.optional<TextList>("null", R"(Markers that stand for null, such as ["n/a", "-"].)")
-      .by_column()
-      .option<bool>("trim", "Removes the spaces around text too, as it does around any other value.", "false")
-      .optional<std::string>("decimal",
-                             "The decimal mark. By default it is found where the values allow one reading.")
-      .choices({".", ","})
-      .by_column()
-      .optional<std::string>("thousands",
-                             "The mark between thousands: a comma, a point, a space or an apostrophe.")
-      .by_column()
-      .optional<std::string>("date_format", "How dates or times are spelt, as for strptime: %d/%m/%Y.")
-      .by_column();
-}
-
 template <class T, class Set>
 void Spellings::read_common(const Options& options, const char* option, Set set) {
   if (!options.has(option) || is_by_column(options, option)) return;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <map>
-#include <weir/description.hpp>
 
+#include <weir/typing_options.hpp>
 #include "inference/spelling.hpp"
 
 namespace weir {
@@ -12,8 +12,6 @@ namespace weir {
 /// What it gives lives as long as it does.
 class Spellings {
  public:
-  static void declare(Description& description);
-
   /// Gives the one name by which a column is known here, where the user may call it by several.
   using Rename = std::string (*)(std::string_view column);
 

@@ -4,18 +4,6 @@
 
 namespace weir {
 
-void TypeOptions::declare(Description& description) {
-  description
-      .optional<TextMap>(
-          "types",
-          R"(Types for some of the columns, as {"zip": "text"}. A value that doesn't fit is a bad row.)")
-      .optional<std::int64_t>(
-          "infer",
-          "How many rows the other columns' types are inferred from: all (the default for "
-          "files), a number (10000 for a pipe) or none.")
-      .choices({"all", "none"});
-}
-
 TypeOptions::TypeOptions(const Options& options) {
   for (const auto& entry : options.find<TextMap>("types").value_or(TextMap())) {
     declared_.push_back({entry.first, for_option("types", [&] { return Type::parse(entry.second); })});

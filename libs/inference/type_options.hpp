@@ -1,8 +1,8 @@
 // The options `types` and `infer`, which every source that infers its types has.
 #pragma once
 
-#include <weir/description.hpp>
 #include <weir/source.hpp>
+#include <weir/typing_options.hpp>
 
 namespace weir {
 
@@ -10,8 +10,6 @@ class TypeOptions {
  public:
   /// The rows of a pipe that are looked at, unless `infer` says otherwise.
   static constexpr std::uint64_t pipe_sample = 10'000;
-
-  static void declare(Description& description);
 
   /// Throws a mistake, so it serves as a check too.
   explicit TypeOptions(const Options& options);

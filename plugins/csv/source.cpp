@@ -39,8 +39,8 @@ Description CsvSource::describe() {
       .option<bool>("pad_short_rows", "Fills a row that has fewer fields than the header with nulls.",
                     "false")
       .example(R"({"path": "orders/*.csv", "null": ["n/a"], "types": {"zip": "text"}})");
-  Spellings::declare(description);
-  TypeOptions::declare(description);
+  declare_spelling_options(description);
+  declare_type_options(description);
   return description;
 }
 

@@ -13,7 +13,7 @@ Description HttpSource::describe() {
                           "Reads the records in the pages of a JSON API.\n"
                           "With no option for paging, it follows the Link header's rel=\"next\".");
   Pages::declare(description);
-  TypeOptions::declare(description);
+  declare_type_options(description);
   return description
       .optional<std::string>("cursor", "A key whose value only grows. Each run then reads only what is new.")
       .optional<std::string>("cursor_param", "Sends the cursor's greatest value so far in this parameter.")

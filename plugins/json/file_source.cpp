@@ -26,7 +26,7 @@ std::optional<std::string> pointer_to_records(std::span<const Field> fields) {
 }
 
 Description with_shared_options(Description description) {
-  TypeOptions::declare(description);
+  declare_type_options(description);
   return description
       .optional<std::string>(
           "extra",

@@ -16,11 +16,7 @@ namespace {
 
 std::string only_table(Connection& connection) {
   const TableNames all(connection);
-  if (all.with_views.empty()) throw failure("the database has no tables").in_file(connection.name());
-  if (all.tables.size() == 1) return all.tables.front();
-  throw mistake("the option \"table\" or \"query\" must say what to read")
-      .in_file(connection.name())
-      .with_hint("the database has " + tables::show_names(all.with_views));
+  return tables::only_table(all.tables, all.with_views, connection.name());
 }
 
 }  // namespace
@@ -35,7 +31,7 @@ Description SqliteSource::describe() {
   tables::Selection::declare(description, "The table or view to read.",
                              "A SELECT to read. `:name` in it is a parameter of the job, bound as a value.");
   tables::CursorOptions::declare(description);
-  TypeOptions::declare(description);
+  declare_type_options(description);
   return description.lists_tables()
       .extensions({".db", ".sqlite", ".sqlite3"})
       .example(R"({"path": "shop.db", "query": "select id, total from orders where total > 100"})");

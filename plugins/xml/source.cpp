@@ -41,8 +41,8 @@ Description XmlSource::describe() {
       .uses_files()
       .reads_text()
       .shards();
-  TypeOptions::declare(description);
-  Spellings::declare(description);
+  declare_type_options(description);
+  declare_spelling_options(description);
   return description;
 }
 

@@ -21,6 +21,9 @@ function(weir_add_plugin_test plugin)
   add_dependencies(${plugin}_test ${plugin})
   target_link_libraries(${plugin}_test PRIVATE weir::sdk ${CMAKE_DL_LIBS} $<$<BOOL:${MINGW}>:-static>)
   target_compile_definitions(${plugin}_test PRIVATE WEIR_PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
+  # With the SDK alone, the test kit can't lend what <weir/values.hpp> and a TextSource need.
+  target_link_libraries(${plugin}_test PRIVATE $<TARGET_NAME_IF_EXISTS:weir::core>)
+  target_compile_definitions(${plugin}_test PRIVATE $<$<TARGET_EXISTS:weir::core>:WEIR_TEST_HAS_CORE>)
   add_test(NAME ${plugin} COMMAND ${plugin}_test)
 endfunction()
 

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CORE_LAYERS = ["platform", "messages", "files", "loading", "job", "planning", "state", "running", "committing",
                "phases", "inspecting", "run", "sharding", "api"]
 # The host knows no format and no database.
-LIBS_OF_CORE = {"bytes", "chunks", "convert", "hashing", "inference", "naming", "native", "text"}
+LIBS_OF_CORE = {"bytes", "chunks", "convert", "hashing", "inference", "lending", "naming", "native", "text"}
 INCLUDE = re.compile(r'(?m)^\s*#\s*include ([<"])([^">]+)[">]')
 
 
@@ -78,3 +78,13 @@ class Layers(unittest.TestCase):
         def is_allowed(own, top, other):
             return top in ("sdk", "libs") or (top == "core" and (other == "include" or own == "verify"))
         self.check("apps", is_allowed)
+
+    def test_each_flag_in_a_message_has_a_name_for_embedders(self):
+        def flags(text):
+            quoted = re.findall(r'"[^"\n]*"', re.sub(r"//.*", "", text))
+            return {flag for each in quoted for flag in re.findall(r'(?<=[ "])--[a-z][a-z-]+', each)}
+
+        used = set().union(*(flags(path.read_text()) for top in ("core", "libs", "plugins")
+                             for path in (ROOT / top).rglob("*.[ch]pp") if path.parent.name != "terminal"))
+        # That one stands in help, and in no message.
+        self.assertEqual(used - {"--quiet"}, flags((ROOT / "core/messages/flag_names.cpp").read_text()))

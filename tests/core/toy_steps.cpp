@@ -84,7 +84,7 @@ class Numbers : public Source, public Recorder {
   std::int64_t next_ = 1;
 };
 
-class ByRow : public RowTransform, Recorder {
+class ByRow : public RowTransform, protected Recorder {
  public:
   ByRow(const Options& /*options*/, Setup& setup, const ToySpec& toy, World* in)
       : Recorder(toy, in), v_(setup.input<Int>("v")) {
@@ -116,16 +116,21 @@ class ByRow : public RowTransform, Recorder {
     if (divides && spec.rejects) throw refusal(v);
   }
 
-  void finish(Emitter& out) override {
-    call("finish");
-    for (std::int64_t i = 0; i < spec.n; ++i) out.emit().set(out_, sum_ % 1000 + i);
-  }
-
- private:
+ protected:
   Input<Int> v_;
   Output<Int> out_;
   std::int64_t sum_ = 0;
   std::int64_t count_ = 0;
+};
+
+class Summer final : public ByRow {
+ public:
+  using ByRow::ByRow;
+
+  void finish(Emitter& out) override {
+    call("finish");
+    for (std::int64_t i = 0; i < spec.n; ++i) out.emit().set(out_, sum_ % 1000 + i);
+  }
 };
 
 class ByChunk : public Transform, Recorder {
@@ -212,7 +217,7 @@ OwnComponent make_toy(const ToySpec& spec, World& world) {
     case Toy::AddSide:
       return Component::of<ByChunk>(description, spec, &world);
     case Toy::Summer:
-      return Component::of<ByRow>(description, spec, &world);
+      return Component::of<Summer>(description, spec, &world);
     default:
       return Component::of<ByRow>(description.stateless(), spec, &world);
   }

@@ -155,6 +155,12 @@ class NewPlugins(InstallCase):
                        {"destination": "acme", "path": "out.gz", "column": "email"})
         self.assertEqual(gzip.decompress((self.dir / "out.gz").read_bytes()), b"sales@example.com\n")
 
+    def test_action(self):
+        self.scaffold("acme", "action", "--strict")
+        self.write("job.json", json.dumps({"before": [{"action": "acme", "free": "1 KiB"}], "steps": [
+            {"source": "csv", "path": "in.csv"}, {"destination": "csv", "path": "-"}]}))
+        self.assertEqual(self.installed("run", "job.json", "--plugin-dir", "build", "--quiet"), self.read("in.csv"))
+
     def test_file_system(self):
         self.write("store/books/a.csv", "n\n1\n")
         self.scaffold("acme", "file_system", "--at", "acme://books", "-o", f"root={self.dir}/store")

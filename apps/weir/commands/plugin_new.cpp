@@ -27,7 +27,8 @@ std::string checked_name(const std::string& name) {
 
 std::string checked_kind(const std::optional<std::string>& kind) {
   if (!kind)
-    throw mistake("--kind is missing").with_hint("it is one of source, transform, destination, file_system");
+    throw mistake("--kind is missing")
+        .with_hint("it is one of source, transform, destination, action, file_system");
   return *kind;
 }
 
@@ -96,7 +97,7 @@ Command plugin_new_command() {
       {"NAME"},
       "Starts a plugin of your own.\nMakes the folder NAME: a CMake project for one library and component of "
       "that name, with its tests.",
-      {{"kind", "source|transform|destination|file_system", "What the component is. Required."}},
+      {{"kind", "source|transform|destination|action|file_system", "What the component is. Required."}},
       {"weir plugin new acme --kind transform"},
       make_project};
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <weir/export.hpp>
 
 namespace weir {
 
@@ -16,5 +17,9 @@ struct Message {
   std::uint64_t character = 0;  // In a job's line.
   std::string column;           // Its name.
 };
+
+/// From now on, throughout the process, a message names a flag of the weir program, such as --from-start,
+/// where it would name what stands for that in C++. For a program that has those flags.
+WEIR_CORE_API void name_flags_in_messages();
 
 }  // namespace weir

@@ -38,7 +38,7 @@ class ShardPlan {
   // The plan has the parameters, the report and the rejects, so those of the context count for nothing. Both
   // may be repeated.
 
-  /// `weir shard`: stages the rows of one shard, counted from 0. No destination is touched.
+  /// `weir shard`: stages the rows of one shard, counted from 0. Nothing shows in any destination.
   WEIR_CORE_API Report stage(const Host& host, std::size_t shard, const Context& context = {}) const;
   /// `weir commit`: writes the rows of all the shards, as one run would have, and runs `after`.
   WEIR_CORE_API Report commit(const Host& host, const Context& context = {}) const;

@@ -17,9 +17,17 @@ struct Prepared : Base {
 };
 
 template <class Prepare>
-struct LambdaSource final : Prepared<RowSource, SourceSetup, Prepare> {
+struct LambdaSource : Prepared<RowSource, SourceSetup, Prepare> {
   using LambdaSource::Prepared::Prepared;
   void read(SourceEmitter& out) override { this->function(out); }
+};
+
+template <class Prepare>
+struct RememberingLambdaSource final : LambdaSource<Prepare> {
+  using LambdaSource<Prepare>::LambdaSource;
+  static std::optional<Remembering> remembers(const Options& options, Services /*services*/) {
+    return Remembering{options.get<std::string>("identity")};
+  }
 };
 
 template <class Prepare>
@@ -52,13 +60,22 @@ struct LambdaAction final : Action {
 /// A class written as for a plugin. Its constructor gets copies of `extra` after the options and the setup.
 template <class T, class... Extra>
 OwnComponent component(Extra... extra) {
-  return Component::of<T>(T::describe(), std::move(extra)...);
+  return Component::of<T>(detail::description_of<T>(), std::move(extra)...);
 }
 
 /// `prepare(SourceSetup&)` returns a `void(SourceEmitter&)`.
 template <class Prepare>
 OwnComponent source(Prepare prepare) {
   return Component::of<detail::LambdaSource<Prepare>>({"source", ""}, std::move(prepare));
+}
+
+/// The same for one that gives only what is new: it goes on from setup.state(), and calls out.remember().
+/// `identity` says what it reads, and its state is found by that.
+template <class Prepare>
+OwnComponent remembering_source(const std::string& identity, Prepare prepare) {
+  Description description("source", "");
+  description.option<std::string>("identity", "What it reads.", identity.c_str());
+  return Component::of<detail::RememberingLambdaSource<Prepare>>(std::move(description), std::move(prepare));
 }
 
 /// `prepare(Setup&)` returns a `void(Row, Emitter&)`, which sees every row in order.

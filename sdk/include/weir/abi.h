@@ -2,9 +2,9 @@
  *
  * Rules that hold for every declaration, unless its comment says otherwise:
  *
- * Growth     A struct that begins with `size` only grows at its end. Whoever fills one in sets `size` to
- *            sizeof the struct, and whoever reads one takes the members that lie beyond it for zero. No other
- *            struct ever changes, and nor does an optional table: it gets a new revision.
+ * Growth     A struct that begins with `size` only grows at its end, past any padding. Whoever fills one in
+ *            sets `size` to sizeof the struct, and whoever reads one takes the members that lie beyond it for
+ *            zero. No other struct ever changes, and nor does an optional table: it gets a new revision.
  * Lifetime   A pointer passed to a function is borrowed until that function returns.
  * Ownership  Whoever allocates frees. An ArrowArray or ArrowSchema passed by a non-const pointer may be
  *            moved from, as Arrow defines it; the caller releases what is left. One that is to be filled in
@@ -20,10 +20,14 @@
 #ifndef WEIR_ABI_H
 #define WEIR_ABI_H
 
+#include <weir/abi/bounds.h>
 #include <weir/abi/changes.h>
 #include <weir/abi/destination.h>
+#include <weir/abi/file_system.h>
 #include <weir/abi/files.h>
+#include <weir/abi/follow.h>
 #include <weir/abi/forecast.h>
+#include <weir/abi/gather.h>
 #include <weir/abi/host.h>
 #include <weir/abi/plugin.h>
 #include <weir/abi/shards.h>
@@ -31,5 +35,6 @@
 #include <weir/abi/state.h>
 #include <weir/abi/tables.h>
 #include <weir/abi/transform.h>
+#include <weir/abi/values.h>
 
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weir/column.hpp>
+#include <weir/detail/narrowing.hpp>
 
 namespace weir {
 
@@ -28,6 +29,16 @@ class Builder {
       values_.push(value);
       ++size_;
     }
+  }
+
+  // A value of another type must come through unchanged; see detail/narrowing.hpp.
+  template <class T, detail::MayNotFit<T> V>
+  void append(V value) {
+    append<T>(detail::unchanged<T>(value));
+  }
+  template <class T, detail::OfAnotherSort<T> V>
+  WEIR_DETAIL_CHANGES_VALUE void append(V value) {
+    append<T>(detail::unchanged<T>(value));
   }
 
   void append_null() {
@@ -140,6 +151,7 @@ class Builder {
 
   /// Gives the column, and leaves the builder empty.
   WEIR_APART Column finish() {
+    check_filled();
     std::vector<Column> children;
     children.reserve(children_.size());
     for (auto& child : children_) children.push_back(child.finish());
@@ -158,6 +170,14 @@ class Builder {
 
  private:
   bool has_offsets() const { return type_.has_bytes() || type_.kind() == Kind::List; }
+
+  /// append() is too hot for a check, but a value of another type mostly leaves too few bytes.
+  WEIR_APART void check_filled() const {
+    const std::size_t entries = has_offsets() ? size_ + 1 : size_;
+    const std::size_t width = type_.kind() == Kind::Bool ? 1 : value_width(type_.kind());
+    if (values_.size() != entries * width)
+      throw bug("a value of another type was appended to a column of " + type_.to_string());
+  }
 
   void start() {
     if (has_offsets()) values_.push(std::int32_t{0});

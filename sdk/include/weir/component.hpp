@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <weir/description.hpp>
+#include <weir/detail/class_rules.hpp>
 #include <weir/detail/optional_tables.hpp>
 #include <weir/row_destination.hpp>
 #include <weir/row_source.hpp>
@@ -13,28 +14,10 @@ namespace weir {
 
 namespace detail {
 
-template <class T>
-auto table_for() {
-  if constexpr (std::is_base_of_v<Source, T> || std::is_base_of_v<RowSource, T>) {
-    return std::type_identity<SourceTable>();
-  } else if constexpr (std::is_base_of_v<Transform, T> || std::is_base_of_v<RowTransform, T>) {
-    return std::type_identity<TransformTable>();
-  } else if constexpr (std::is_base_of_v<Transaction, T>) {
-    return std::type_identity<DestinationTable>();
-  } else if constexpr (requires { typename T::template OwnTable<T>; }) {
-    return std::type_identity<typename T::template OwnTable<T>>();  // A kind with a header of its own.
-  } else {
-    static_assert(std::is_base_of_v<Action, T>, "a component derives from one of the SDK's base classes");
-    return std::type_identity<ActionTable>();
-  }
-}
-
 template <class T, class Table>
 const void* functions_of() {
   if constexpr (Table::kind == WEIR_TRANSFORM) {
-    using Base = std::conditional_t<std::is_base_of_v<Transform, T>, Transform, RowTransform>;
-    if constexpr (requires { requires std::is_same_v<decltype(&T::finish), decltype(&Base::finish)>; })
-      return Table::table(/*finishes=*/false);
+    if constexpr (InheritsFinish<T>) return Table::table(/*finishes=*/false);
   }
   return Table::table();
 }
@@ -43,7 +26,7 @@ const void* functions_of() {
 template <class T, class SetupType>
 auto at_chunk_level(std::unique_ptr<T> object, [[maybe_unused]] SetupType& setup) {
   if constexpr (std::is_base_of_v<RowSource, T>) {
-    return std::make_unique<RowSourceAdapter>(std::move(object), setup);
+    return std::make_unique<RowSourceAdapter>(std::move(object), setup, Remembers<T>);
   } else if constexpr (std::is_base_of_v<RowTransform, T>) {
     return std::make_unique<RowTransformAdapter>(std::move(object), setup);
   } else if constexpr (std::is_base_of_v<RowDestination, T>) {
@@ -65,19 +48,25 @@ class Component {
   /// before any action or input.
   template <class T, class... Extra>
   static std::shared_ptr<const Component> of(Description description, Extra... extra) {
-    using Table = typename decltype(detail::table_for<T>())::type;
-    typename Table::Make make = [extra...](const Options& options, auto& setup) {
-      return detail::at_chunk_level(std::make_unique<T>(options, setup, extra...), setup);
-    };
-    Create create = [make = std::move(make)](Options options, Services services) {
-      static_assert(!requires { T::check(options); }, "check() takes the options and the Services");
-      if constexpr (requires { T::check(options, services); }) T::check(options, services);
-      return std::make_unique<typename Table::InstanceOf>(options, services, make);
-    };
-    auto optional_tables = detail::optional_tables_of<T, Table::kind>(description.abilities_);
-    return std::make_shared<Component>(Key(), std::move(description), Table::kind,
-                                       detail::functions_of<T, Table>(), std::move(optional_tables),
-                                       std::move(create));
+    // Nothing more is compiled for a class that is wrong, so that its one error stands alone.
+    if constexpr (detail::is_sound<T, Extra...>()) {
+      using Table = detail::TableOf<T>;
+      typename Table::Make make = [extra...](const Options& options, auto& setup) {
+        return detail::at_chunk_level(std::make_unique<T>(options, setup, extra...), setup);
+      };
+      const char* flaw = description.flaw_ ? description.flaw_ : detail::flaw_of<T>(description.flags_);
+      Create create = [make = std::move(make), flaw](Options options, Services services) {
+        if (flaw) throw bug(flaw);
+        if constexpr (requires { T::check(options, services); }) T::check(options, services);
+        return std::make_unique<typename Table::InstanceOf>(options, services, make);
+      };
+      auto optional_tables = detail::optional_tables_of<T, Table::kind>(description.abilities_);
+      return std::make_shared<Component>(Key(), std::move(description), Table::kind,
+                                         detail::functions_of<T, Table>(), std::move(optional_tables),
+                                         std::move(create));
+    } else {
+      return nullptr;
+    }
   }
 
   WEIR_APART Component(Key /*key*/, Description&& description, std::uint32_t kind, const void* table,

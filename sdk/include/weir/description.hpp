@@ -44,13 +44,13 @@ class Description {
   }
 
   // These qualify the option declared last; see weir_option.
-  Description& secret() { return add_flag(options_.back().flags, WEIR_OPTION_SECRET); }
-  Description& code() { return add_flag(options_.back().flags, WEIR_OPTION_CODE); }
-  Description& by_column() { return add_flag(options_.back().flags, WEIR_OPTION_BY_COLUMN); }
-  Description& qualified() { return add_flag(options_.back().flags, WEIR_OPTION_QUALIFIED); }
-  Description& is_key() { return add_flag(options_.back().flags, WEIR_OPTION_KEY); }
-  Description& names_table() { return add_flag(options_.back().flags, WEIR_OPTION_TABLE); }
-  Description& choices(TextList words) { return set(options_.back().choices, std::move(words)); }
+  Description& secret() { return add_flag(last_option().flags, WEIR_OPTION_SECRET); }
+  Description& code() { return add_flag(last_option().flags, WEIR_OPTION_CODE); }
+  Description& by_column() { return add_flag(last_option().flags, WEIR_OPTION_BY_COLUMN); }
+  Description& qualified() { return add_flag(last_option().flags, WEIR_OPTION_QUALIFIED); }
+  Description& is_key() { return add_flag(last_option().flags, WEIR_OPTION_KEY); }
+  Description& names_table() { return add_flag(last_option().flags, WEIR_OPTION_TABLE); }
+  Description& choices(TextList words) { return set(last_option().choices, std::move(words)); }
 
   /// A JSON object of options.
   Description& example(std::string json) { return set(example_, std::move(json)); }
@@ -94,6 +94,13 @@ class Description {
     return *this;
   }
 
+  /// A description can't throw, as all of its plugin would be lost. So its component fails when it is used.
+  WEIR_APART Option& last_option() {
+    if (!options_.empty()) return options_.back();
+    flaw_ = "its description qualifies an option, as secret() does, before it has declared one";
+    return stray_;
+  }
+
   Description& add_flag(std::uint32_t& flags, std::uint32_t flag) { return set(flags, flags | flag); }
 
   template <class T>
@@ -106,6 +113,8 @@ class Description {
   std::uint32_t flags_ = 0;
   detail::Abilities abilities_;
   std::vector<Option> options_;
+  Option stray_{};
+  const char* flaw_ = nullptr;
   TextList extensions_, schemes_;
 };
 

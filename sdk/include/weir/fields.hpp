@@ -8,17 +8,28 @@ namespace weir {
 /// In place of a scalar type: a column of whatever type, read as a Cell and written through a Builder.
 struct Any {};
 
+namespace detail {
+
+/// The index of a handle that was never assigned.
+inline constexpr std::size_t no_column = SIZE_MAX;
+
+[[noreturn]] inline void refuse_old_row() {
+  throw bug("a row was changed after the next was emitted").with_hint("set all its columns first");
+}
+
+}  // namespace detail
+
 /// A column to read, found and checked once, before the first row.
 template <class T = Any>
 struct Input {
-  std::size_t index = 0;
+  std::size_t index = detail::no_column;
   Type type;
 };
 
 /// A column to write.
 template <class T = Any>
 struct Output {
-  std::size_t index = 0;
+  std::size_t index = detail::no_column;
   std::size_t outlet = 0;  // The transform's output that has the column.
 };
 
@@ -62,13 +73,24 @@ class Row {
 
   template <class T>
   std::optional<typename T::Value> operator[](const Input<T>& input) const {
-    const Column& column = (*chunk_)[input.index];
+    const Column& column = column_at(input.index);
     if (column.is_null(index_)) return std::nullopt;
     return column.get<T>(index_);
   }
-  Cell operator[](const Input<Any>& input) const { return {(*chunk_)[input.index], index_}; }
+  Cell operator[](const Input<Any>& input) const { return {column_at(input.index), index_}; }
+
+  const Chunk& chunk() const { return *chunk_; }
+  std::size_t index() const { return index_; }
 
  private:
+  const Column& column_at(std::size_t index) const {
+    if (index == detail::no_column) refuse_input();
+    return (*chunk_)[index];
+  }
+  [[noreturn]] static void refuse_input() {
+    throw bug("an Input was read that was never assigned").with_hint("assign it what setup.input() gives");
+  }
+
   const Chunk* chunk_;
   std::size_t index_;
 };
@@ -81,13 +103,30 @@ class NewRow {
 
   template <class T>
   NewRow& set(Output<T> output, typename T::Value value) {
-    builder(output).template append<T>(value);
+    Builder& target = builder(output);
+    if (!detail::holds<typename T::Value>(target.type().kind())) refuse_type(T::kind, target.type());
+    target.template append<T>(value);
     return *this;
   }
   template <class T, class V>
   NewRow& set(Output<T> output, const std::optional<V>& value) {
     return value ? set(output, *value) : *this;
   }
+
+  // A value of another type must come through unchanged; see detail/narrowing.hpp.
+  template <class T, detail::MayNotFit<T> V>
+  NewRow& set(Output<T> output, V value) {
+    return set(output, detail::unchanged<T>(value));
+  }
+  template <class T, detail::OfAnotherSort<T> V>
+  WEIR_DETAIL_CHANGES_VALUE NewRow& set(Output<T> output, V value) {
+    return set(output, detail::unchanged<T>(value));
+  }
+  template <class T, detail::OfAnotherSort<T> V>
+  WEIR_DETAIL_CHANGES_VALUE NewRow& set(Output<T> output, const std::optional<V>& value) {
+    return value ? set(output, detail::unchanged<T>(*value)) : *this;
+  }
+
   /// Copies a value of the column's own type.
   NewRow& set(Output<Any> output, Cell value) {
     Builder& target = builder(output);
@@ -101,9 +140,10 @@ class NewRow {
   /// The column's builder, ready for this row's value: append one. This is how to make a list or a struct.
   template <class T>
   Builder& builder(Output<T> output) {
-    if (output.outlet != outlet_ || output.index >= builders_.size()) refuse_column();
+    if (output.outlet != outlet_ || output.index >= builders_.size()) refuse_column(output.index);
     Builder& builder = builders_[output.index];
     if (builder.size() != index_) {
+      if (builder.size() > index_ + 1) detail::refuse_old_row();
       builder.truncate(index_);
       builder.pad_to(index_);
     }
@@ -111,8 +151,13 @@ class NewRow {
   }
 
  private:
-  [[noreturn]] static void refuse_column() {
-    throw bug("a column was set in a row of another output than its own");
+  [[noreturn]] static void refuse_column(std::size_t index) {
+    if (index != detail::no_column) throw bug("a column was set in a row of another output than its own");
+    throw bug("an Output was set that was never assigned")
+        .with_hint("assign it what setup.add_column() gives");
+  }
+  [[noreturn]] static void refuse_type(Kind kind, const Type& type) {
+    throw bug("a column of " + type.to_string() + " was set as " + std::string(detail::name_of_kind(kind)));
   }
 
   std::span<Builder> builders_;
@@ -124,7 +169,7 @@ namespace detail {
 
 WEIR_APART void check_input(std::string_view name, const Type& type, Kind kind) {
   if (type.kind() == kind || type.is_untyped()) return;
-  const std::string wanted(kind_names[static_cast<std::size_t>(kind)]);
+  const std::string wanted(name_of_kind(kind));
   throw mistake("the column " + quote(name) + " is " + type.to_string() + ", not " + wanted)
       .with_hint("a \"cast\" step above this one converts it");
 }
@@ -171,6 +216,7 @@ struct PendingRows {
     Chunk chunk{std::exchange(rows, 0), {}};
     chunk.columns.reserve(builders.size());
     for (auto& builder : builders) {
+      if (builder.size() > chunk.rows) refuse_old_row();
       builder.pad_to(chunk.rows);
       chunk.columns.push_back(builder.finish());
     }

@@ -90,6 +90,7 @@ namespace detail {
 
 template <class T>
 struct FileSystemTable {
+  using Given = Services;
   using Make = std::function<std::unique_ptr<FileSystem>(const Options&, Services&)>;
 
   struct InstanceOf : Instance {
@@ -155,6 +156,11 @@ struct FileSystemTable {
     constexpr bool moves = !std::is_same_v<decltype(&T::move), decltype(&FileSystem::move)>;
     constexpr bool hands_over =
         !std::is_same_v<decltype(&T::commit_ticket), decltype(&FileSystem::commit_ticket)>;
+    static_assert(!writes || !std::is_same_v<decltype(&T::remove), decltype(&FileSystem::remove)>,
+                  "a file system with create() overrides remove() too");
+    static_assert(
+        hands_over != std::is_same_v<decltype(&T::abort_ticket), decltype(&FileSystem::abort_ticket)>,
+        "a file system overrides both commit_ticket() and abort_ticket(), or neither");
     static constexpr weir_file_system functions{sizeof functions,
                                                 Guarded<stat>::call,
                                                 lists ? Guarded<list>::call : nullptr,

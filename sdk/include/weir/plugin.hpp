@@ -14,7 +14,7 @@ template <class... Classes>
 WEIR_DETAIL_LOCAL const weir_plugin* plugin_of(const char* name, const char* version) noexcept {
   try {
     // Never destroyed: a job may still be running while the process exits.
-    static const auto& components = *new std::array{Component::of<Classes>(Classes::describe())...};
+    static const auto& components = *new std::array{Component::of<Classes>(description_of<Classes>())...};
     static const auto pointers = [] {
       std::array<const weir_component*, sizeof...(Classes) + 1> raw{};
       for (std::size_t i = 0; i < components.size(); ++i) raw[i] = &components[i]->raw();

@@ -39,7 +39,13 @@ class SourceEmitter {
   /// For a source that remembers (see state.hpp): a later run can go on from here, given this JSON as its
   /// setup.state(). Commits fall only at such places, and one must follow the last record.
   void remember(std::string state) {
-    if (stops_) stops_->add(records_, std::move(state));
+    if (!stops_) {
+      throw bug("it calls remember(), but doesn't say that it remembers")
+          .with_hint(
+              "give it `static std::optional<weir::Remembering> remembers(const weir::Options&, "
+              "weir::Services)`");
+    }
+    stops_->add(records_, std::move(state));
   }
 
   /// Hands on the rows so far. Call it before waiting for more of an endless input.
@@ -85,11 +91,12 @@ namespace detail {
 /// A RowSource as a source of one split.
 class RowSourceAdapter final : public Source {
  public:
-  RowSourceAdapter(std::unique_ptr<RowSource> rows, const SourceSetup& setup)
+  RowSourceAdapter(std::unique_ptr<RowSource> rows, const SourceSetup& setup, bool remembers)
       : rows_(std::move(rows)),
         schema_(setup.schema()),
         chunk_rows_(setup.services().chunk_rows()),
-        stops_(setup.state(), setup.saves_midway()) {}
+        stops_(setup.state(), setup.saves_midway()),
+        remembers_(remembers) {}
 
   std::unique_ptr<Split> next_split() override {
     if (offered_) return nullptr;
@@ -110,7 +117,8 @@ class RowSourceAdapter final : public Source {
   struct Whole final : Split {
     explicit Whole(RowSourceAdapter& source_) : source(source_) {}
     void read(SourceOutput& out) override {
-      SourceEmitter emitter(source.schema_, source.chunk_rows_, out, &source.stops_);
+      SourceEmitter emitter(source.schema_, source.chunk_rows_, out,
+                            source.remembers_ ? &source.stops_ : nullptr);
       source.rows_->read(emitter);
       emitter.flush();
     }
@@ -121,6 +129,7 @@ class RowSourceAdapter final : public Source {
   Schema schema_;
   std::size_t chunk_rows_;
   Stops stops_;
+  bool remembers_;
   bool offered_ = false;
 };
 

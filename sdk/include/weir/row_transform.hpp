@@ -18,6 +18,7 @@ class Emitter {
 
   /// The same in process(). In finish(), a row whose carried columns are null.
   NewRow emit(Outlet outlet = {}) {
+    if (outlet.index >= outputs_.size()) refuse_outlet();
     if (row_emits_ > 0) flush_if_row_is_large();
     Pending& pending = outputs_[outlet.index];
     ++row_emits_;
@@ -38,6 +39,8 @@ class Emitter {
     detail::PendingRows made;
     std::vector<std::uint32_t> parents;
   };
+
+  [[noreturn]] static void refuse_outlet() { throw bug("a row was emitted to an output that is not there"); }
 
   WEIR_APART explicit Emitter(const Setup& setup)
       : chunk_rows_(setup.services().chunk_rows()), carries_(setup.input_schema().size()) {
@@ -152,7 +155,7 @@ class RowTransform {
   /// that was more than 2048 rows or 1 MiB, which has moved on.
   virtual void process(Row row, Emitter& out) = 0;
 
-  /// The input has ended. Not called on a stateless transform.
+  /// The input has ended. A stateless transform can't have this.
   virtual void finish(Emitter& /*out*/) {}
 };
 

@@ -120,6 +120,9 @@ class Services {
     return *static_cast<T*>(object);
   }
 
+  /// For what the SDK's other headers borrow from the host.
+  const weir_host& c_host() const { return *host_; }
+
   /// What an embedding program lent under `name`, or null.
   template <class T>
   T* borrow(const char* type, const std::string& name) const {

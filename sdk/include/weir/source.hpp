@@ -73,6 +73,9 @@ class SourceSetup {
   void set_schema(Schema schema) { schema_ = std::move(schema); }
   const Schema& schema() const { return schema_; }
 
+  /// For what the SDK's other headers pass on to the host.
+  const weir_source_request& c_request() const { return *request_; }
+
   /// Its keys and the like, for a source that is one of many tables.
   TableFacts facts;
 

@@ -204,7 +204,7 @@ class Transform {
 
   virtual Flow process(const Chunk& chunk, TransformOutput& out) = 0;
 
-  /// The input has ended. Not called on a stateless transform.
+  /// The input has ended. A stateless transform can't have this.
   virtual void finish(TransformOutput& /*out*/) {}
 };
 

@@ -10,6 +10,9 @@ find_package(weir REQUIRED)
 
 weir_add_plugin(@name@_plugin plugin.cpp)
 set_target_properties(@name@_plugin PROPERTIES OUTPUT_NAME @name@)
+if(NOT MSVC)
+  target_compile_options(@name@_plugin PRIVATE -Wall -Woverloaded-virtual)  # These find a member that is never called.
+endif()
 install(TARGETS @name@_plugin LIBRARY DESTINATION lib/weir/plugins)
 
 enable_testing()

@@ -1,8 +1,11 @@
 /* Letting a source pass over rows that a filter would drop. Since ABI 1.1.
  *
- * Bounds are a chunk of two rows. For each column, the first has the least value that is wanted and the
- * second the greatest, or a null where there is no such limit. Text is ordered by its bytes. NaN is outside
- * any greatest value, and inside any least. Both functions are called on the thread that started the run. */
+ * Bounds are a chunk of two rows, in the columns of the stream. For each column, the first has the least
+ * value that is wanted and the second the greatest, or a null where there is no such limit. Only a number, a
+ * date, a time or text has limits. Text is ordered by its bytes, and NaN is above every other float.
+ *
+ * A row is *outside* if, in any column that has a limit, it is null, below the least or above the greatest.
+ * Both functions are called on the thread that started the run. */
 #ifndef WEIR_ABI_BOUNDS_H
 #define WEIR_ABI_BOUNDS_H
 
@@ -22,7 +25,8 @@ typedef struct weir_transform_bounds {
 typedef struct weir_source_bounds {
   size_t size;
   /* May come before `start`, with bounds for the source's columns, which it may move. In place of a row that
-   * is outside them, it may then give one that is all null. So counts and positions stay what they were. */
+   * is outside them, it may then give one that is all null. So counts and positions stay what they were. It
+   * needn't look whether the other values of such a row would have made it a bad one. */
   weir_status (*narrow)(void* self, struct ArrowArray* bounds, weir_error* error);
 } weir_source_bounds;
 

@@ -39,9 +39,11 @@ typedef struct weir_destination_request {
   const char* store;
 
   /* Since 1.1, and filled in by the host; see state.h. Where a load can be resumed, names it in at most 32
-   * letters and digits, the same in each of its runs. Else NULL. */
+   * letters and digits, the same in each run from the first that stored a state. Else NULL. It lives as long
+   * as this call. */
   const char* load_id;
-  /* An earlier run committed rows of this load here, so what a load does first, such as emptying, is done. */
+  /* The state says that an earlier run committed rows of this load here, so what a load does first, such as
+   * emptying, is done. */
   uint32_t resumes;
 } weir_destination_request;
 

@@ -37,7 +37,7 @@ typedef struct weir_entry {
 } weir_entry;
 
 /* This and the next last as long as the call that is given them. Their functions copy what they need. If one
- * doesn't answer WEIR_OK, stop and return its answer. */
+ * doesn't answer WEIR_OK, stop and return its answer, which is never WEIR_ENOUGH. */
 typedef struct weir_entry_output weir_entry_output;
 struct weir_entry_output {
   size_t size;
@@ -53,7 +53,7 @@ struct weir_byte_output {
 typedef struct weir_read_request {
   size_t size;
   const char* path;
-  weir_text version; /* As in its entry. */
+  weir_text version; /* As in its entry. An empty one, here and in `move`, is not checked. */
   uint64_t offset;
   uint64_t count; /* Above 0, and within its length; WEIR_UNKNOWN_SIZE where that was its length. */
 } weir_read_request;
@@ -79,9 +79,10 @@ typedef struct weir_file_system {
   weir_status (*write)(void* self, void* upload, const char* bytes, size_t count, weir_error* error);
   /* No more will be written. Does all that can fail and that nobody can see, and frees its buffers. */
   weir_status (*finish)(void* self, void* upload, weir_error* error);
-  /* Comes after `finish`. The whole file appears, in place of any other, with the folders that it needs. */
+  /* Comes after `finish`. The whole file appears, in place of any other, with the folders that it needs.
+   * Call the host's `published` if it fails and the file may have appeared all the same. */
   weir_status (*commit)(void* self, void* upload, weir_error* error);
-  /* Called once for each upload. Aborts one that was not committed, whatever `poll` says. */
+  /* Called once for each `create` that succeeded. Aborts one that was not committed, whatever `poll` says. */
   void (*free_upload)(void* self, void* upload);
   /* It is no failure if there is no such file. */
   weir_status (*remove)(void* self, const char* path, weir_error* error);
@@ -98,7 +99,7 @@ typedef struct weir_file_system {
   weir_status (*hand_over)(void* self, void* upload, const weir_byte_output* ticket, weir_error* error);
   /* As `commit`. It succeeds too if that very upload has been published already. */
   weir_status (*commit_ticket)(void* self, const char* path, weir_text ticket, weir_error* error);
-  /* Aborts an upload that has not been published. */
+  /* Aborts the upload. It is no failure, and changes nothing, if that is published or aborted already. */
   weir_status (*abort_ticket)(void* self, const char* path, weir_text ticket, weir_error* error);
 } weir_file_system;
 

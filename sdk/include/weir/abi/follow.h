@@ -3,7 +3,13 @@
  * Such a source lists tables (tables.h) and remembers (state.h). It works in *rounds*. Each is a whole run
  * without the job's actions: the tables are listed, bound, read and committed, so their columns may differ
  * from round to round. Once a round has committed, a WEIR_PROBLEM_OUTAGE no longer ends the run: the round is
- * tried again.
+ * tried again. Its commit may or may not have happened. So each table goes on from the `state` of its own
+ * request, and never from what is `kept`, which may be ahead of that.
+ *
+ * Only the listing instance is given the round. It reaches the instances of its tables through the host's
+ * `share`, with a type and an identity of the plugin's choice; what is shared lasts for that round alone.
+ * Each of those has a state, and gets `save` and `committed`. All their states are stored before any hears of
+ * it.
  *
  * It may also have its database keep something for it, such as the log that it has not read. What it
  * saves is then an object whose member "holds" names that in words, as in "the replication slot x". Whoever

@@ -2,11 +2,11 @@
  *
  * Their work has three parts. `reduce` makes partial results of chunks, on many instances at once. `merge`
  * gives those to the first instance, in the input's order. Then that instance cuts its output into pieces,
- * which are read on many threads at once.
+ * which are read on many threads at once, and whose rows go on in the order of the pieces.
  *
  * A host may use these functions in place of `process` and `finish`, or ignore them. Either way gives the
- * same rows. Further instances get `bind`, `needs`, `open` and `reduce` alone. Side inputs keep all of it on
- * the first. */
+ * same rows. Further instances get `bind`, `needs`, `open` and `reduce` alone. The first may get `reduce`
+ * too, but never beside `merge`. Side inputs keep all of it on the first. */
 #ifndef WEIR_ABI_GATHER_H
 #define WEIR_ABI_GATHER_H
 
@@ -22,8 +22,8 @@ typedef struct weir_transform_gather {
   weir_status (*partial_schema)(void* self, struct ArrowSchema* schema, weir_error* error);
 
   /* As `process`, but what it emits to output 0 are partial results, whose parents are ignored. It must
-   * depend on this chunk alone: the host may drop its results, and reduce the same rows again in other
-   * chunks. */
+   * depend on this chunk alone: the host may drop its results and its bad rows, and reduce the same rows
+   * again in other chunks. */
   weir_status (*reduce)(void* self, struct ArrowArray* chunk, const weir_transform_output* output,
                         weir_error* error);
 
@@ -37,7 +37,7 @@ typedef struct weir_transform_gather {
   /* Emits a piece's rows, with no parents. Calls overlap each other and `next_piece`. */
   weir_status (*read_piece)(void* self, void* piece, const weir_transform_output* output, weir_error* error);
 
-  /* Called once for each piece, read or not. */
+  /* Called once for each piece, read or not, on any thread and beside the calls for other pieces. */
   void (*free_piece)(void* self, void* piece);
 } weir_transform_gather;
 

@@ -26,12 +26,13 @@ struct weir_source_request {
   void (*pin)(const weir_source_request* self, const char* option, weir_text value);
 
   /* Since 1.1, for a source that remembers; see state.h. What `save` gave for the last commit, or empty to
-   * read from the start. Fail if it is damaged or of a newer version, and name --from-start in the hint. */
+   * read from the start. Fail if it is damaged or of a newer version, and name --from-start in the hint.
+   * This and `first_lines` live as long as the call. */
   weir_text state;
   uint32_t saves_midway; /* `save` may be called before the input ends, so read in an order that allows it. */
 
-  /* Since 1.1. NULL, or a line for each of `inputs`. An earlier run has loaded the records that start above
-   * it, and the host drops them, so the source may save itself any of that work. */
+  /* Since 1.1. NULL, or a line for each of `inputs`. An earlier run has loaded the records that start on a
+   * line with a smaller number. The host drops them, so the source may leave any of them out. */
   const uint64_t* first_lines;
 };
 

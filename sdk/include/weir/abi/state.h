@@ -2,6 +2,8 @@
  *
  * A source that remembers says how far it has got. The host makes that part of a *state*, which the job's
  * first destination that can keep states stores in the rows' own transaction. That destination commits last.
+ * So it has each row exactly once, as has any that shares its transaction, which the first `commit` among
+ * them ends. Any other that is not one of files has it at least once: a run may fail between two commits.
  *
  * A *load* lasts until the sources have ended and all their rows are committed. With `commit` in the job it
  * may take several runs: one that fails leaves the load unfinished, and the next resumes it.
@@ -42,9 +44,12 @@ typedef struct weir_source_state {
 
   /* Sets `*state` to what a later run needs to go on after the first `records` records, however far the
    * source has read ahead. It is JSON with a version of the source's own and no secret, and lives until the
-   * next call. With nothing new, give what the request gave, so that the run changes nothing. `is_last` says
-   * that the input has ended, and is always set unless the request had `saves_midway`. It is not committed
-   * until `committed` says so. */
+   * next `save` or `destroy`. If nothing has advanced since `open`, give what the request gave, even if that
+   * is empty, so that the run changes nothing. `is_last` says that the input has ended; no other call comes
+   * unless the request had `saves_midway`. A job that would stop the source early is refused.
+   *
+   * `committed` says that a state is stored, but a run may fail between the two. Only the `state` of the next
+   * request tells for sure. */
   weir_status (*save)(void* self, uint64_t records, uint32_t is_last, weir_text* state, weir_error* error);
 
   /* NULL for a source that can stop after any record. Sets `*stop` to the least count, not below `records`,
@@ -107,7 +112,8 @@ typedef struct weir_destination_state {
   weir_status (*describe)(void* self, weir_target* target, weir_error* error);
 
   /* These five are called on an instance of their own, which is never bound, and only while the run has no
-   * transaction open. They leave none open. Only `store_alone` may create or change anything, even a file. */
+   * transaction open. They leave none open. Only `store_alone` may create or change anything, even a file,
+   * but for what `lock` needs. */
 
   /* Waits, asking `poll`, until no other run has locked `name`, and keeps it locked until `destroy` or the
    * end of the process. It saves a second run its work: what makes that run harmless is the revision. */
@@ -128,13 +134,15 @@ typedef struct weir_destination_state {
   weir_status (*store_alone)(void* self, const weir_state_change* change, uint32_t* is_stored,
                              weir_error* error);
 
-  /* Comes between `open` and `prepare`, when no batch is open, once for each state that a commit changes, and
-   * also where that commit has no rows. If the revision is `from`, makes the change in the rows' transaction
-   * and sets `*is_stored`, which starts as 0. No other run may then change that state until the transaction
-   * ends. */
+  /* Comes before `prepare`, when no batch is open, once for each state that a commit changes, and also where
+   * that commit has no rows. If the revision is `from`, makes the change in the rows' transaction and sets
+   * `*is_stored`, which starts as 0. No other run may then change that state until the transaction ends. If
+   * it is another, changes nothing and returns WEIR_OK, and the host aborts. */
   weir_status (*store)(void* self, const weir_state_change* change, uint32_t* is_stored, weir_error* error);
 
-  /* Comes before the `prepare` of the commit that completes a load: what was kept for resuming it can go. */
+  /* Comes after `finish`, and before the `store` and `prepare` of the commit that completes a load: what was
+   * kept for resuming it can go, with that commit and not before. Unless this destination shares the
+   * transaction that keeps the state, a failure after its commit may still bring the same `load_id` back. */
   weir_status (*complete)(void* self, weir_error* error);
 } weir_destination_state;
 

@@ -6,7 +6,8 @@
  * Anyone may ignore them.
  *
  * Each fact is an entry whose key is WEIR_KEY_FACT and a number, and whose value is words, each ended by a
- * NUL. The first word is its kind, and unknown kinds are skipped. A flag is "" or "true".
+ * NUL. The numbers count from 0. The first word is its kind; unknown kinds are skipped, and so are further
+ * words where a kind has a fixed count. A flag is "" or "true", and what is not known is "".
  *
  *   table        name, group, schema, product
  *   root         name
@@ -16,9 +17,18 @@
  *   column       name, first name, is not null, declaration, labels...
  *   absent       column
  *   default      column, value
- *   identity     column, next value or "", step, is always generated
+ *   identity     column, next value, step, is always generated
  *
- * facts.hpp says what each means. `absent`, `default` and `identity` follow their `column`. */
+ * table      The host sets the first three, as in weir_table. A reference is to a table of the same group.
+ *            The product is the database that has held the rows to their keys, such as "PostgreSQL".
+ * root       Where records were taken apart into tables: the one that has a row for each record. Its primary
+ *            key starts that of the others.
+ * reference  A foreign key. Its actions are CASCADE, RESTRICT, SET NULL or SET DEFAULT. The parent's columns
+ * go by their first names. column     Its first name is the one from before it was renamed. Its declaration
+ * is its type in the product's SQL, and labels are those of an enumeration. The next three kinds follow their
+ * `column`. absent     Some of its nulls stand for a key that the record lacks. default    A constant, as
+ * plain text and not as SQL. identity   It numbers the rows. With no next value, a new row gets the greatest
+ * number and one. */
 #ifndef WEIR_ABI_TABLES_H
 #define WEIR_ABI_TABLES_H
 
@@ -60,7 +70,8 @@ struct weir_table_choice {
 
 /* For a source with WEIR_TABLES whose step has `tables`. One instance lists them, and is never opened. Then
  * the host makes one for each chosen table, with the same options and with `table`. These are read one after
- * another, and destroyed before the first, so they may use a connection that it holds. */
+ * another, and destroyed before the listing instance. So they may use a connection that it holds, and has
+ * put where they find it with the host's `share`. */
 typedef struct weir_source_tables {
   size_t size;
   weir_status (*list)(void* self, const weir_table_choice* choice, weir_error* error);

@@ -76,12 +76,12 @@ typedef struct weir_transform {
 typedef struct weir_transform_places {
   size_t size;
 
-  /* Comes after `bind`. If it sets `*wants`, which starts as 0, this one instance gets all the rows of its
-   * process, in order, even with WEIR_STATELESS. */
+  /* Comes after `bind`. If it sets `*wants`, which starts as 0, this one instance gets all the rows, in
+   * order, even with WEIR_STATELESS; in a shard, all of that shard's. */
   weir_status (*wants)(void* self, uint32_t* wants, weir_error* error);
 
-  /* Then comes before each `process`, with the line or the record's number of each of the chunk's rows.
-   * `count` is 0 where they have no origin, and `file` is empty where they have no file. */
+  /* Then comes before each `process`, with the position, from 1, that its source gave each of the chunk's
+   * rows. `count` is 0 where they have no origin, and `file` is empty where they have no file. */
   weir_status (*see)(void* self, weir_text file, const int64_t* positions, size_t count, weir_error* error);
 } weir_transform_places;
 

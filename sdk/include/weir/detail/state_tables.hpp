@@ -6,6 +6,15 @@
 
 namespace weir::detail {
 
+template <class T>
+concept Remembers = requires(const Options& options, Services services) { T::remembers(options, services); };
+template <class T>
+concept HasTarget =
+    requires(const Options& options, Services services) { WriteTarget(T::target(options, services)); };
+template <class T>
+concept KeepsStates =
+    requires(const Options& options, Services services) { T::state_keeper(options, services); };
+
 struct SourceStateTable : SourceTable {
   WEIR_APART static void tell(InstanceOf& me, std::optional<Remembering> said, weir_remembering& raw) {
     if (!said) return;
@@ -28,7 +37,7 @@ struct SourceStateTable : SourceTable {
 
   template <class T>
   WEIR_DETAIL_LOCAL static const weir_source_state* offered_by() {
-    if constexpr (requires(const Options& options, Services services) { T::remembers(options, services); }) {
+    if constexpr (Remembers<T>) {
       static constexpr weir_source_state functions{sizeof functions, Guarded<describe<T>>::call,
                                                    Guarded<save>::call, Guarded<next_stop>::call,
                                                    Guarded<reached>::call};
@@ -101,9 +110,7 @@ struct DestinationStateTable : DestinationTable {
   template <class T>
   WEIR_DETAIL_LOCAL static const weir_destination_state* offered_by() {
     [[maybe_unused]] constexpr auto complete = Guarded<forward<&Destination::complete_load>>::call;
-    if constexpr (requires(const Options& options, Services services) {
-                    T::state_keeper(options, services);
-                  }) {
+    if constexpr (KeepsStates<T>) {
       static constexpr weir_destination_state keeping{sizeof keeping,
                                                       Guarded<describe<T>>::call,
                                                       Guarded<Keeping<T>::lock>::call,
@@ -114,9 +121,7 @@ struct DestinationStateTable : DestinationTable {
                                                       Guarded<store>::call,
                                                       complete};
       return &keeping;
-    } else if constexpr (requires(const Options& options, Services services) {
-                           WriteTarget(T::target(options, services));
-                         }) {
+    } else if constexpr (HasTarget<T>) {
       static constexpr weir_destination_state describing{
           sizeof describing, Guarded<describe<T>>::call, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
           complete};

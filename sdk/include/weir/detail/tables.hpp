@@ -36,6 +36,7 @@ struct Instance {
 
 template <class Object, class SetupType>
 struct InstanceOf : Instance {
+  using Given = SetupType;
   using Make = std::function<std::unique_ptr<Object>(const Options&, SetupType&)>;
 
   InstanceOf(Options options_, Services services_, const Make& make_)

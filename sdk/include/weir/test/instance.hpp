@@ -12,6 +12,11 @@
 #include <weir/test/outcome.hpp>
 #include <weir/test/settings.hpp>
 
+// weir_add_plugin_test() links weir's library, where there is one, for what abi/values.h lends.
+#ifdef WEIR_TEST_HAS_CORE
+extern "C" const void* weir_lent_table(const char* name);
+#endif
+
 namespace weir::test::detail {
 
 using weir::detail::call;
@@ -103,6 +108,14 @@ class Instance : weir::detail::HostBase {
       shared.reset(made.object, made.destroy);
     }
     return shared.get();
+  }
+
+  const void* host_extension([[maybe_unused]] std::string_view name) noexcept override {
+#ifdef WEIR_TEST_HAS_CORE
+    return weir_lent_table(std::string(name).c_str());
+#else
+    return nullptr;
+#endif
   }
 
   weir_file* scratch_file() override { return MemoryFile::scratch(); }
