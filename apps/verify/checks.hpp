@@ -45,6 +45,21 @@ void check_io_errors(const Case& subject);
 void check_effects(const Case& subject);
 void check_newer_host(const Case& subject);
 
+// type_checks.cpp
+void check_types(const Case& subject);
+
+// table_checks.cpp
+void check_gather(const Case& subject);
+void check_bounds(const Case& subject);
+void check_tables(const Case& subject);
+
+// resuming_checks.cpp
+void check_resuming(const Case& subject);
+
+// keeper_checks.cpp
+void check_states(const Case& subject);
+void check_kills(const Case& subject);
+
 // file_system_checks.cpp
 void check_stored_files(const Case& subject);
 void check_uploads(const Case& subject);
@@ -71,7 +86,7 @@ struct Check {
   std::uint32_t flags = 0;  // That a component must have, for the check to apply.
   bool is_basic = false;    // The later checks build on it.
 };
-inline constexpr std::array<Check, 20> checks{
+inline constexpr std::array<Check, 27> checks{
     {{"description", check_description, all_kinds, 0, true},
      {"example", check_example, all_kinds, 0, true},
      {"output", check_output, runners, 0, true},
@@ -80,6 +95,7 @@ inline constexpr std::array<Check, 20> checks{
      {"empty", check_empty, transforms | destinations},
      {"nulls", check_nulls, transforms | destinations},
      {"large", check_large, transforms | destinations},
+     {"types", check_types, transforms | destinations},
      {"needs", check_needs, sources | transforms},
      {"stateless", check_stateless, transforms, WEIR_STATELESS},
      {"threads", check_threads, sources | destinations},
@@ -90,6 +106,12 @@ inline constexpr std::array<Check, 20> checks{
      {"abort", check_abort, destinations},
      {"effects", check_effects, runners},
      {"newer_host", check_newer_host, runners},
+     {"gather", check_gather, transforms},
+     {"bounds", check_bounds, sources | transforms},
+     {"tables", check_tables, sources, WEIR_TABLES},
+     {"resuming", check_resuming, sources},
+     {"states", check_states, destinations},
+     {"kills", check_kills, destinations},
      {"files", check_stored_files, file_systems},
      {"uploads", check_uploads, file_systems}}};
 

@@ -1,7 +1,9 @@
 #include <future>
 #include <weir/take.hpp>
 
+#include <fmt/core.h>
 #include "arrow_rules.hpp"
+#include "dying.hpp"
 #include "subject.hpp"
 
 namespace weir::verifying {
@@ -63,6 +65,7 @@ class DestinationRun {
     const auto schema = export_schema(input_.schema);
     Growable<weir_destination_request> request(subject_.conditions);
     request.input = schema.get();
+    if (!subject_.conditions.state_name.empty()) describe_load(request);
     subject_.call("bind", table_.bind, &request);
     rejects_late_ = request.rejects_late != 0;
     if (!request.encoded.release) return;
@@ -73,8 +76,16 @@ class DestinationRun {
     subject_.outcome.encodes = true;
   }
 
+  void describe_load(weir_destination_request& request) {
+    weir_target target{.size = sizeof target};
+    subject_.call("describe", subject_.extension<weir_destination_state>()->describe, &target);
+    load_id_ = fmt::format("{:x}", std::hash<std::string>()(subject_.conditions.state_name));
+    request.load_id = load_id_.c_str();
+  }
+
   void write_and_commit() {
     for (const Range rows : subject_.chunks(encoded_.has_value())) {
+      if (!load_id_.empty() && rows.begin > 0) commit();
       // Its result is never written, as that of work that ran ahead.
       std::future<Encoded> spare;
       if (subject_.conditions.is_parallel)
@@ -86,12 +97,31 @@ class DestinationRun {
       if (encoded.rows.rows > 0) write_batch(encoded);
     }
     subject_.call("finish", table_.finish);
+    if (!load_id_.empty()) subject_.call("complete", subject_.extension<weir_destination_state>()->complete);
+    commit();
+    // So that it can be killed before it is destroyed.
+    if (subject_.conditions.dies) die();
+  }
+
+  void store_next_revision() {
+    const std::uint64_t revision = subject_.outcome.commits.size();
+    const weir_state_entry entry{detail::to_c("key"), detail::to_c("value")};
+    const weir_state_change change{
+        sizeof change, subject_.conditions.state_name.c_str(), revision, revision + 1, 0, &entry, 1};
+    std::uint32_t is_stored = 0;
+    subject_.call("store", subject_.extension<weir_destination_state>()->store, &change, &is_stored);
+    if (is_stored == 0) throw failure("`store` refused a change");
+  }
+
+  void commit() {
+    if (!load_id_.empty()) store_next_revision();
     subject_.call("prepare", table_.prepare);
     subject_.call("commit", [&](void* self, weir_error* error) {
       subject_.outcome.began_commit = true;
       return table_.commit ? table_.commit(self, error) : WEIR_OK;
     });
     subject_.files.commit();
+    subject_.outcome.commits.push_back(subject_.calls());
   }
 
   Encoded encode(Range rows) {
@@ -147,6 +177,7 @@ class DestinationRun {
   const weir_destination table_;
   const Table& input_;
   std::optional<Schema> encoded_;
+  std::string load_id_;  // Empty unless it stores a state.
   bool rejects_late_ = false;
 };
 

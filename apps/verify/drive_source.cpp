@@ -67,7 +67,11 @@ class SourceRun {
   explicit SourceRun(Subject& subject) : subject_(subject), table_(subject.table<weir_source>()) {}
 
   void run() {
+    const weir_source_state* memory = subject_.conditions.state ? describe_memory() : nullptr;
     open();
+    if (const auto& bounds = subject_.conditions.narrows_to)
+      subject_.call("narrow", subject_.extension<weir_source_bounds>()->narrow,
+                    subject_.lend(*bounds, {0, 2}).get());
     subject_.call("start", table_.start, needs_array(schema_, subject_.conditions).data());
     subject_.mark_opened();
     // Even one reader is not the thread that opened it.
@@ -76,15 +80,49 @@ class SourceRun {
     for (auto& reader : readers) reader.wait();
     gather();
     for (auto& reader : readers) reader.get();
-    subject_.call("committed", table_.committed, subject_.outcome.rows + subject_.outcome.bad_rows.size());
+    const std::uint64_t records = subject_.outcome.rows + subject_.outcome.bad_rows.size();
+    if (memory) save_states(*memory, records);
+    subject_.call("committed", table_.committed, records);
   }
 
  private:
+  /// Null if it remembers nothing.
+  const weir_source_state* describe_memory() {
+    const auto* memory = subject_.extension<weir_source_state>();
+    weir_remembering said{.size = sizeof said};
+    subject_.call("describe", memory->describe, &said);
+    subject_.outcome.rereads = (said.traits & WEIR_REREADS) != 0;
+    return said.identity ? memory : nullptr;
+  }
+
+  void save_states(const weir_source_state& memory, std::uint64_t records) {
+    const auto save = [&](std::uint64_t at) {
+      weir_text state{};
+      subject_.call("save", memory.save, at, at == records ? 1U : 0U, &state);
+      subject_.outcome.states[at] = detail::from_c(state);
+    };
+    constexpr std::uint64_t most_stops = 8;
+    for (std::uint64_t least = 1; least < records;) {
+      std::uint64_t stop = least;
+      subject_.call("next_stop", memory.next_stop, least, &stop);
+      if (stop < least) breach("its next stop lies before the place that it was asked about");
+      if (stop >= records) break;
+      subject_.call("reached", memory.reached, stop);
+      save(stop);
+      least = stop + 1 + records / most_stops;
+    }
+    save(records);
+  }
+
   void open() {
     Growable<weir_source_request> request(subject_.conditions);
     request.pin = [](const weir_source_request* /*self*/, const char* /*option*/, weir_text /*value*/) {};
     request.inputs = subject_.inputs.data();
     request.input_count = subject_.inputs.size();
+    if (const auto& state = subject_.conditions.state) {
+      request.state = detail::to_c(*state);
+      request.saves_midway = 1;
+    }
     Owned<ArrowSchema> schema;
     subject_.call("open", table_.open, &request, schema.get());
     const InCall in_call("open");

@@ -2,6 +2,8 @@
 #include <weir/need.hpp>
 
 #include "arrow_rules.hpp"
+#include "made_up_rows.hpp"
+#include "native/at_scope_end.hpp"
 #include "subject.hpp"
 
 namespace weir::verifying {
@@ -41,6 +43,8 @@ class CallOutput : public Growable<weir_transform_output> {
     };
   }
 
+  std::vector<Chunk> emitted;  // They last until the subject is closed.
+
  private:
   static CallOutput& of(const weir_transform_output* table) {
     auto& self = *const_cast<CallOutput*>(static_cast<const CallOutput*>(table));
@@ -55,7 +59,7 @@ class CallOutput : public Growable<weir_transform_output> {
     const Declared& output = outputs_[index];
     auto& lines =
         subject_.outcome.results[output.name.empty() ? "its output" : "its output " + quote(output.name)];
-    const std::size_t count = subject_.receiver.take(array, output.schema, lines).rows;
+    const std::size_t count = emitted.emplace_back(subject_.receiver.take(array, output.schema, lines)).rows;
     if (parents && count > 0 && rows_.size() > 0) {
       if (!std::is_sorted(parents, parents + count)) breach("the parents of its rows fall");
       if (parents[count - 1] >= rows_.size()) breach("the parent of a row lies outside the input chunk");
@@ -125,6 +129,62 @@ Chunk needed_input(Subject& subject, std::span<const Declared> outputs) {
   return rows;
 }
 
+void ask_for_bounds(Subject& subject) {
+  Owned<ArrowArray> raw;
+  subject.call("bounds", subject.extension<weir_transform_bounds>()->bounds, raw.get());
+  if (!raw.get()->release) return;
+  const InCall in_call("bounds");
+  const Chunk bounds = valid_chunk(*raw, subject.trial.input.schema);
+  if (bounds.rows != 2) breach("its bounds are not two rows");
+  subject.outcome.bounds = picked(bounds, 2, std::identity());
+}
+
+/// Nothing if it doesn't gather, with these options or under these conditions.
+std::optional<Schema> partial_schema_of(Subject& subject) {
+  if (!subject.conditions.gathers || !subject.trial.sides.empty()) return std::nullopt;
+  Owned<ArrowSchema> raw;
+  subject.call("partial_schema", subject.extension<weir_transform_gather>()->partial_schema, raw.get());
+  if (!raw.get()->release) return std::nullopt;
+  return valid_schema(*raw);
+}
+
+void merge_reduced(Subject& first, Subject& further, const Chunk& input, const Schema& partial_schema) {
+  const weir_transform_gather& gather = *first.extension<weir_transform_gather>();
+  further.create();
+  needed_input(further, bind(further));
+  further.call("open", further.table<weir_transform>().open);
+  const std::array partial{Declared{"partial", partial_schema}};
+  for (const Range rows : first.chunks(false)) {
+    CallOutput dropped(further, partial, rows);
+    further.call("reduce", gather.reduce, further.lend(input, rows).get(), &dropped);
+    further.outcome.results.clear();
+    CallOutput kept(further, partial, rows);
+    further.call("reduce", gather.reduce, further.lend(input, rows).get(), &kept);
+    for (std::string& bad : further.outcome.results["its bad rows"])
+      first.outcome.results["its bad rows"].push_back(std::move(bad));
+    for (const Chunk& result : kept.emitted)
+      first.call("merge", gather.merge, first.lend(result, {0, result.rows}).get());
+  }
+}
+
+void gather_and_emit(Subject& first, std::span<const Declared> outputs, const Chunk& input,
+                     const Schema& partial_schema) {
+  {
+    Subject further(first.trial, first.conditions);
+    const AtScopeEnd close([&] { further.close(); });
+    merge_reduced(first, further, input, partial_schema);
+  }
+  const weir_transform_gather& gather = *first.extension<weir_transform_gather>();
+  while (true) {
+    void* piece = nullptr;
+    first.call("next_piece", gather.next_piece, &piece);
+    if (!piece) return;
+    const AtScopeEnd free([&] { first.tell("free_piece", gather.free_piece, piece); });
+    CallOutput output(first, outputs, {});
+    first.call("read_piece", gather.read_piece, piece, &output);
+  }
+}
+
 }  // namespace
 
 void drive_transform(Subject& subject) {
@@ -132,10 +192,16 @@ void drive_transform(Subject& subject) {
   const std::vector<Declared> outputs = bind(subject);
   for (const auto& output : outputs)
     subject.outcome.widest_output = std::max(subject.outcome.widest_output, output.schema.size());
+  if (subject.conditions.asks_bounds) ask_for_bounds(subject);
   if (subject.conditions.only_binds) return;
+  const std::optional<Schema> partial_schema = partial_schema_of(subject);
   const Chunk input = needed_input(subject, outputs);
   subject.call("open", table.open);
   subject.mark_opened();
+  if (partial_schema) {
+    gather_and_emit(subject, outputs, input, *partial_schema);
+    return;
+  }
   for (std::size_t side = 0; side < subject.trial.sides.size(); ++side) {
     for (const Range rows : subject.chunks(true)) {
       CallOutput output(subject, outputs, rows, true);

@@ -10,6 +10,7 @@
 #include "choices.hpp"
 #include "files/file_service.hpp"
 #include "fitting.hpp"
+#include "lending/tables.hpp"
 #include "planning/plugin_value.hpp"
 
 namespace weir::verifying {
@@ -64,6 +65,7 @@ class StoreUnderTest final : detail::HostBase {
     return self_;
   }
 
+  const void* host_extension(std::string_view name) noexcept override { return lent_table(name); }
   weir_file* open_file(const char* path) override {
     return core::input_handle(core::local_file_system().open(path), path, {.waiting = [] {}});
   }
@@ -155,6 +157,28 @@ void check_sizes_kept(const StoreUnderTest& store, const std::string& path) {
   }
 }
 
+/// Another instance stands for the process that commits a plan.
+void check_tickets(const Case& subject, const StoreUnderTest& store, const std::string& path) {
+  const std::optional<std::string> before = store.contents(path);
+  const std::string dropped = store.finished(path, "dropped")->hand_over();
+  const std::string ticket = store.finished(path, "handed over")->hand_over();
+  const StoreUnderTest other(subject);
+  other.calls.abort_ticket(path, dropped);
+  other.calls.abort_ticket(path, dropped);
+  if (store.contents(path) != before) breach("an upload that was handed over was seen before its commit");
+  const auto require_published = [&](const char* situation) {
+    set_situation(situation);
+    if (store.contents(path) != "handed over") breach("the file is not the upload that was handed over");
+  };
+  other.calls.commit_ticket(path, ticket);
+  require_published("a ticket was committed");
+  other.calls.commit_ticket(path, ticket);
+  require_published("a ticket was committed twice");
+  other.calls.abort_ticket(path, ticket);
+  require_published("a ticket was committed, and then aborted");
+  set_situation("");
+}
+
 template <class Body>
 void on_store(const Case& subject, Body body) {
   try {
@@ -182,13 +206,14 @@ void check_stored_files(const Case& subject) {
 }
 
 void check_uploads(const Case& subject) {
-  on_store(subject, [](const StoreUnderTest& store) {
-    if (!store.calls.can_write()) skip("it only reads");
+  on_store(subject, [&](const StoreUnderTest& store) {
+    if (!store.calls.can_write()) conclude(Verdict::Irrelevant);
     const std::string folder = fmt::format("{}/weir-verify-{}", store.top, std::random_device()());
     const std::string name = "day=1 é+%41.csv";
     std::string path = folder + "/" + name;
     check_replacing(store, path);
     check_sizes_kept(store, path);
+    if (store.calls.can_hand_over()) check_tickets(subject, store, path);
     if (store.calls.can_list()) {
       const std::vector<StoredEntry> listed = store.calls.list(folder);
       if (listed.size() != 1 || listed.front().name != name)
@@ -196,6 +221,7 @@ void check_uploads(const Case& subject) {
       check_folder(store, folder, 1);
     }
     if (store.calls.can_move()) {
+      set_situation("a file was moved");
       const std::string from = std::exchange(path, folder + "/moved/" + name);
       store.calls.move(from, store.calls.stat(from).value().version, path);
       if (store.calls.stat(from) || !store.calls.stat(path)) breach("`move` did not move the file");

@@ -19,7 +19,12 @@ void Findings::begin(std::string title) {
 void Findings::add(std::string_view check, const Answer& answer) {
   if (answer.verdict == Verdict::Irrelevant) return;
   ++counts_[static_cast<std::size_t>(answer.verdict)];
-  if (answer.verdict == Verdict::Failed) failures_.push_back(fmt::format("{}: {}", title_, check));
+  if (answer.verdict == Verdict::Failed) {
+    failures_.push_back(fmt::format("{}: {}", title_, check));
+  } else if (is_strict_ && answer.verdict != Verdict::Passed) {
+    failures_.push_back(
+        fmt::format("{}: {} ({})", title_, check, verdict_names[static_cast<std::size_t>(answer.verdict)]));
+  }
   const auto same = std::ranges::find(lines_, answer, &Line::answer);
   if (same == lines_.end()) {
     lines_.push_back({answer, {check}});
@@ -47,9 +52,9 @@ int Findings::end() {
   const auto [passed, warnings, skipped, failed] = counts_;
   app::print(fmt::format("\n{} passed, {} failed, {} skipped, {}\n", passed, failed, skipped,
                          core::count_of(warnings, "warning")));
-  if (failed == 0) return 0;
-  app::say_error(
-      fmt::format("the plugin failed {}\n  {}", core::count_of(failed, "check"), joined(failures_, "\n  ")));
+  if (failures_.empty()) return 0;
+  app::say_error(fmt::format("the plugin failed {}\n  {}", core::count_of(failures_.size(), "check"),
+                             joined(failures_, "\n  ")));
   return static_cast<int>(Status::Failed);
 }
 

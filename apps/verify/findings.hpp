@@ -13,6 +13,8 @@ namespace weir::verifying {
 
 class Findings {
  public:
+  explicit Findings(bool is_strict) : is_strict_(is_strict) {}
+
   /// The checks that follow are of this library or component.
   void begin(std::string title);
   void add(std::string_view check, const Answer& answer);
@@ -29,6 +31,7 @@ class Findings {
 
   void print_part();
 
+  bool is_strict_;
   std::string title_;
   std::vector<Line> lines_;
   std::array<std::size_t, verdict_names.size()> counts_{};

@@ -138,16 +138,47 @@ class Fitter {
     }
   }
 
+  /// As the library's own source for such files reads them, or else the installed one.
   std::optional<Table> sample_rows() const {
-    if (request_.sample_source.empty()) return std::nullopt;
-    const std::vector<Component> plugin = load_components(request_.sample_library);
-    const Request plain{.timeout = request_.timeout};
-    for (const Component& source : plugin) {
-      if (source.info.role != Role::Source || source.info.name != request_.sample_source) continue;
-      Trial trial = trial_with(source, Setting::map({{"path", request_.sample.filename().string()}}), plain);
-      trial.files = {{request_.sample.filename().string(), read_file(request_.sample)}};
-      Outcome outcome = run(trial);
-      if (!outcome.failure) return std::move(outcome.output);
+    if (request_.sample.empty()) return std::nullopt;
+    if (auto rows = sample_by(own_readers(true), request_)) return rows;
+    if (!request_.sample_source.empty()) {
+      std::vector<Component> installed = load_components(request_.sample_library);
+      std::erase_if(installed, [&](const Component& other) {
+        return other.info.role != Role::Source || other.info.name != request_.sample_source;
+      });
+      if (auto rows = sample_by(installed, {.timeout = request_.timeout}, /*is_own=*/false)) return rows;
+    }
+    if (auto rows = sample_by(own_readers(false), request_)) return rows;
+    skip("no source, of this library or installed, could read the sample");
+  }
+
+  /// The library's sources of files that do or don't declare the sample's extension.
+  std::vector<Component> own_readers(bool declares) const {
+    std::vector<Component> found = subject_.plugin;
+    std::erase_if(found, [&](const Component& other) {
+      const auto& extensions = other.info.extensions;
+      const bool is_its =
+          std::ranges::find(extensions, request_.sample.extension().string()) != extensions.end();
+      return other.info.role != Role::Source || !other.info.option("path") || is_its != declares ||
+             refusal(other.info, request_).has_value();
+    });
+    return found;
+  }
+
+  /// One of the library's own may need the options of its example. An installed one is first tried with none.
+  std::optional<Table> sample_by(const std::vector<Component>& sources, const Request& request,
+                                 bool is_own = true) const {
+    const std::string name = request_.sample.filename().string();
+    for (const Component& source : sources) {
+      const Case reader{request, sources, source};
+      std::vector<Trial> trials = Fitter(reader).readers(name, read_file(request_.sample));
+      if (!is_own && !trials.empty())
+        trials.front().options = trial_with(source, Setting::map({{"path", name}}), request).options;
+      for (const Trial& trial : trials) {
+        Outcome outcome = run(trial);
+        if (!outcome.failure && outcome.rows > 0) return std::move(outcome.output);
+      }
     }
     return std::nullopt;
   }

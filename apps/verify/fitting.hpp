@@ -1,6 +1,8 @@
 // Finding a trial from which rows come: options, and an input that suits them.
 #pragma once
 
+#include <weir/detail/extension.hpp>
+#include "answer.hpp"
 #include "request.hpp"
 #include "trial.hpp"
 
@@ -15,6 +17,14 @@ struct Case {
   const ComponentInfo& info() const { return component.info; }
   bool is(Role role) const { return info().role == role; }
 };
+
+/// The component's optional table of that type. Without one, the check doesn't apply.
+template <class Optional>
+const Optional& require_table(const Case& subject) {
+  const auto* table = detail::extension_of<Optional>(*subject.component.raw);
+  if (!table) conclude(Verdict::Irrelevant);
+  return *table;
+}
 
 struct Fit {
   Trial trial;

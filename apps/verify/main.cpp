@@ -7,6 +7,7 @@
 #include <sstream>
 #include <weir/report.hpp>
 
+#include <weir/message.hpp>
 #include "answer.hpp"
 #include "checks.hpp"
 #include "findings.hpp"
@@ -59,7 +60,7 @@ class ScratchFolder {
 
 class Verifier {
  public:
-  explicit Verifier(Request request) : request_(std::move(request)) {}
+  explicit Verifier(Request request) : request_(std::move(request)), findings_(request_.is_strict) {}
 
   /// Prints the findings as they come, and gives the exit status.
   int run() {
@@ -100,8 +101,9 @@ class Verifier {
       const Answer answer = obstacle.empty() ? ask(check.name) : Answer{Verdict::Skipped, obstacle};
       findings_.add(check.name, answer);
       if (answer.verdict == Verdict::Skipped && check.run == check_output && obstacle.empty())
-        app::say_warning(fmt::format("the {} {} was not run, so little of it was checked",
-                                     core::role_names.at(kind), quote(name)));
+        app::say_warning(
+            fmt::format("the {} {} was not run, so little of it was checked; --strict makes that a failure",
+                        core::role_names.at(kind), quote(name)));
       // Each of the others might hang for as long.
       if (answer.verdict == Verdict::Failed && (check.is_basic || has_hung_))
         obstacle = fmt::format("{} failed", quote(check.name));
@@ -186,6 +188,7 @@ int fail(const Error& error) {
 
 int main(int argc, char** argv) {
   weir::app::set_up_process();
+  weir::name_flags_in_messages();
   try {
     return weir::verifying::dispatch(weir::native::program_arguments(argc, argv));
   } catch (const weir::Stopped&) {

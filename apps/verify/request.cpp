@@ -7,7 +7,7 @@
 namespace weir::verifying {
 
 Request Request::from_words(const std::vector<std::string>& words) {
-  constexpr std::size_t first_option = 10;
+  constexpr std::size_t first_option = 11;
   if (words.size() < first_option)
     throw mistake("this program is for weir's own use").with_hint("`weir plugin verify FILE` runs it");
   Request request{.library = words[0],
@@ -17,9 +17,10 @@ Request Request::from_words(const std::vector<std::string>& words) {
                   .sample_source = words[4],
                   .place = words[5],
                   .allows_effects = words[6] == "1",
-                  .timeout = std::chrono::seconds(std::stoll(words[7])),
-                  .check = words[8],
-                  .component = std::stoul(words[9])};
+                  .is_strict = words[7] == "1",
+                  .timeout = std::chrono::seconds(std::stoll(words[8])),
+                  .check = words[9],
+                  .component = std::stoul(words[10])};
   for (std::size_t i = first_option; i + 1 < words.size(); i += 2)
     request.options.emplace_back(words[i], words[i + 1]);
   return request;
@@ -28,8 +29,8 @@ Request Request::from_words(const std::vector<std::string>& words) {
 std::string Request::to_bytes() const {
   std::vector<std::string> words{library.string(),        only,          sample.string(),
                                  sample_library.string(), sample_source, place};
-  words.insert(words.end(), {allows_effects ? "1" : "0", std::to_string(timeout.count()), check,
-                             std::to_string(component)});
+  words.insert(words.end(), {allows_effects ? "1" : "0", is_strict ? "1" : "0",
+                             std::to_string(timeout.count()), check, std::to_string(component)});
   for (const auto& [key, value] : options) words.insert(words.end(), {key, value});
   std::string bytes;
   for (const auto& word : words) bytes += word + '\0';

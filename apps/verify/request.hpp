@@ -18,6 +18,7 @@ struct Request {
   std::string sample_source;             // and its name.
   std::string place;                     // The URL or the archive at which to try a file system.
   bool allows_effects = false;
+  bool is_strict = false;  // A warning or a skipped check fails.
   std::chrono::seconds timeout{};
 
   std::string check;

@@ -135,8 +135,8 @@ void check_stateless(const Case& subject) {
 
 void check_threads(const Case& subject) {
   const Fit found = fit(subject);
-  if (found.outcome.splits == 1 && subject.info().is(WEIR_FILES))
-    skip("its input made one split; unless it is a RowSource, a larger --sample may make more");
+  if (found.outcome.splits == 1 && subject.info().is(WEIR_FILES) && subject.request.sample.empty())
+    skip("its input made one split; a large --sample may make more");
   if (found.outcome.splits < 2 && !found.outcome.encodes) conclude(Verdict::Irrelevant);
   require_same(subject, found.trial, {.is_parallel = true}, "when its calls overlap");
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <weir/need.hpp>
+#include "dying.hpp"
 
 namespace weir::verifying {
 namespace {
@@ -77,11 +78,13 @@ void Subject::create() {
 
 weir_status Subject::judge(std::string_view name, const std::function<weir_status(weir_error*)>& call) {
   const std::size_t earlier_calls = calls_.fetch_add(1);
+  if (earlier_calls >= conditions.calls && conditions.dies) die();
   if (earlier_calls >= conditions.calls) throw Cut();
   const InCall in_call(name);
   Reported reported;
   const weir_status status = call(&reported);
-  const bool may_emit = name == "read" || name == "process" || name == "side" || name == "finish";
+  const bool may_emit = name == "read" || name == "process" || name == "side" || name == "finish" ||
+                        name == "reduce" || name == "read_piece";
   const bool may_limit = trial.info().is(WEIR_LIMITS) && name == "process";
   if (status < WEIR_OK || status > WEIR_FAILED)
     breach(fmt::format("it returned {}, which is no status", status));

@@ -3,8 +3,10 @@
 
 #include <weir/detail/host_base.hpp>
 
+#include <weir/detail/extension.hpp>
 #include "answer.hpp"
 #include "lender.hpp"
+#include "lending/tables.hpp"
 #include "planning/session.hpp"
 #include "receiver.hpp"
 #include "watched_files.hpp"
@@ -36,6 +38,13 @@ class Subject final : detail::HostBase {
     return trial.component->table<Table>();
   }
 
+  template <class Optional>
+  const Optional* extension() const {
+    return detail::extension_of<Optional>(*trial.component->raw);
+  }
+
+  std::size_t calls() const { return calls_; }
+
   /// Calls a function of its table, unless that is null. Gives WEIR_OK or WEIR_ENOUGH, and throws Error,
   /// Stopped or Cut.
   template <class Function, class... Arguments>
@@ -55,6 +64,7 @@ class Subject final : detail::HostBase {
 
   /// Its set-up is over: from now on the conditions may cancel it.
   void mark_opened() {
+    outcome.was_opened = true;
     if (conditions.is_cancelled) is_stopped_ = true;
   }
 
@@ -81,6 +91,7 @@ class Subject final : detail::HostBase {
   void* share(const char* type, const char* identity, MakeResource make) override {
     return session_.share(type, identity, make);
   }
+  const void* host_extension(std::string_view name) noexcept override { return lent_table(name); }
   weir_file* open_file(const char* path) override { return files.open(path); }
   weir_file* create_file(weir_file** existing) override { return files.create(existing); }
   weir_file* scratch_file() override { return files.scratch(); }

@@ -57,6 +57,13 @@ struct Conditions {
   std::size_t calls = SIZE_MAX;            // The run fails elsewhere after this many.
   std::optional<std::size_t> only_column;  // Of each output, no other is looked at.
   bool heeds_needs = false;  // No other is needed, and what it then doesn't ask for is all null.
+
+  bool gathers = false;  // A transform's weir_transform_gather is used.
+  bool asks_bounds = false;
+  std::optional<Chunk> narrows_to = {};
+  std::optional<std::string> state = {};  // A source that remembers starts here, and is asked for its states.
+  std::string state_name = {};  // A destination commits each chunk, with the next revision of this state.
+  bool dies = false;            // After `calls`, the process is killed.
 };
 
 /// Lines of text under headings, such as "its output" and "its bad rows".
@@ -77,6 +84,12 @@ struct Outcome {
   bool has_published = false;  // It said that `abort` can't take everything back.
   bool began_commit = false;
   bool encodes = false;
+  bool was_opened = false;
+  std::optional<Chunk> bounds;
+  bool rereads = false;
+  std::map<std::uint64_t, std::string>
+      states;                        // At some of its stops and at its end, by the count of records.
+  std::vector<std::size_t> commits;  // The count of calls by the end of each.
 };
 
 /// Runs a trial in the current directory, which is emptied first. A breach of the contract ends the check.

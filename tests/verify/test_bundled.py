@@ -14,9 +14,10 @@ class Bundled(WeirCase):
         listing = self.weir("plugin", "verify", PLUGINS[name], "--allow-effects", *flags).stdout
         self.assertNotRegex(listing, r"warning  |skipped  output(?!.*follows a database's log)")
         self.assertRegex(listing, r"passed .*\boutput")
+        return listing
 
     def test_those_that_need_nothing(self):
-        names = PLUGINS.keys() - {"actions", "archives", "http", "mysql", "postgres", "s3", "xml"}
+        names = PLUGINS.keys() - {"actions", "archives", "http", "inline_data", "mysql", "postgres", "s3", "xml"}
         self.assertLess({"csv", "sqlite", "outbox"}, names)
         for name in sorted(names):
             with self.subTest(name):
@@ -28,6 +29,14 @@ class Bundled(WeirCase):
         # One check reads the sample dozens of times, which takes long under a sanitizer.
         self.verify("csv", "--sample", "in.csv", "--timeout", "300")
         self.verify("json", "--sample", "in.jsonl", "--only", "jsonl", "--timeout", "300")
+
+    def test_a_cursor_and_kills(self):
+        listing = self.verify("sqlite", "--only", "sqlite", "-o", "cursor=id", "-o", "mode=append")
+        for check in ("resuming", "states", "kills"):
+            self.assertRegex(listing, rf"passed .*\b{check}\b")
+
+    def test_a_file_system_that_only_reads(self):
+        self.weir("plugin", "verify", PLUGINS["inline_data"], "--strict", "--at", "inline://id|1|2/a.csv")
 
     def test_xml(self):
         self.write("in.xml", "<all>" + '<invoice id="1"><total>1.50</total></invoice>\n' * 20 + "</all>")

@@ -54,8 +54,8 @@ int verify(const Arguments& arguments) {
   const bool is_archive = !place.empty() && place.find("://") == std::string::npos;
   if (is_archive) require_regular_file(place);
   request.push_back(is_archive ? fs::absolute(place).string() : place);
-  request.insert(request.end(),
-                 {arguments.has("allow-effects") ? "1" : "0", std::to_string(timeout), "", "0"});
+  request.insert(request.end(), {arguments.has("allow-effects") ? "1" : "0",
+                                 arguments.has("strict") ? "1" : "0", std::to_string(timeout), "", "0"});
   for (const auto& [key, value] : options) request.insert(request.end(), {key, value});
   if (logs_as_json()) request.insert(request.begin(), json_log_flag);
   native::become(install_prefix() / "lib/weir" / WEIR_VERIFIER_NAME, std::move(request));
@@ -74,6 +74,7 @@ Command plugin_verify_command() {
             'o', true},
            {"sample", "FILE", "Gives this file to the sources, and its rows to the other components."},
            {"at", "URL", "Tries a file system here: a folder to read and write in, a file, or an archive."},
+           {"strict", "", "Fails on a warning or a skipped check too."},
            {"only", "NAME", "Checks only the components of this name."},
            {"timeout", "SECONDS", "Takes a check that lasts longer for a hang. The default is 30."}},
           {"weir plugin verify build/acme.so", "weir plugin verify acme.so --sample orders.acme",
