@@ -41,7 +41,7 @@ def read_units(build: str) -> list[Unit]:
 def tracked(*patterns: str) -> list[Path]:
     """The project's files that are for this system, and may be changed."""
     listing = subprocess.check_output(["git", "ls-files", "-z", "--", *patterns], cwd=ROOT, text=True)
-    left_out = re.compile(r"_windows\.|^(cmake|tests)/windows/|^tests/compatibility/1\.0/")
+    left_out = re.compile(r"_windows\.|^(cmake|tests)/windows/|^tests/compatibility/1\.\d+/")
     return [ROOT / name for name in listing.split("\0") if name and not left_out.search(name)]
 
 

@@ -1,13 +1,14 @@
-# 1.0/ holds that release's SDK and two plugins written against it. Nothing in it may change.
-set(old_plugins 1.0/every_call.c 1.0/every_class.cpp)
+# 1.0/ and 1.1/ hold each release's SDK, and plugins written against it. Nothing in them may change.
+set(old_plugins 1.0/every_call.c 1.0/every_class.cpp 1.1/every_table.cpp)
 foreach(source IN LISTS old_plugins)
   cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH release)
   foreach(sdk then now)
     add_library(${name}_${sdk} MODULE ${source})
     set_target_properties(${name}_${sdk} PROPERTIES PREFIX "" EXPORT_COMPILE_COMMANDS OFF
                                                     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${sdk})
   endforeach()
-  target_include_directories(${name}_then PRIVATE 1.0/include)
+  target_include_directories(${name}_then PRIVATE ${release}/include)
   target_link_libraries(${name}_now PRIVATE weir::sdk)
   set_target_properties(${name}_now PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 endforeach()
@@ -27,6 +28,12 @@ foreach(header IN LISTS headers)
   file(READ ${header} text)
   string(REGEX REPLACE "(struct weir_[a-z_]+ {\n  size_t size;[^}]*\n)}" "\\1  void *new1, *new2, *new3, *new4;\n}"
          text "${text}")
+  # An optional table never grows.
+  string(REGEX MATCHALL "weir\\.[a-z_]+/[0-9]" tables "${text}")
+  foreach(table IN LISTS tables)
+    string(REGEX REPLACE "weir\\.([a-z_]+)/[0-9]" "weir_\\1" table ${table})
+    string(REPLACE "  void *new1, *new2, *new3, *new4;\n} ${table};" "} ${table};" text "${text}")
+  endforeach()
   string(REGEX REPLACE "(#define WEIR_ABI_MINOR) [0-9]+" "\\1 99" text "${text}")
   cmake_path(GET header FILENAME name)
   file(CONFIGURE OUTPUT ${newer}/include/weir/abi/${name} CONTENT "${text}" @ONLY)
@@ -59,6 +66,7 @@ set_target_properties(newer_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${newer}/l
 set_target_properties(newer_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${newer}/bin)
 
 weir_python_test(compatibility_layout test_layout.py)
+weir_python_test(compatibility_stored test_stored.py)
 weir_python_test(compatibility_plugins test_plugins.py)
 set_property(TEST compatibility_plugins APPEND PROPERTY ENVIRONMENT BUILT=${CMAKE_CURRENT_BINARY_DIR}
                                                                     FAULTY=$<TARGET_FILE:faulty>)

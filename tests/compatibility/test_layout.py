@@ -1,4 +1,4 @@
-"""Today's C headers against those of 1.0, as clang lays them out."""
+"""Today's C headers against those of each release, as clang lays them out."""
 
 import hashlib
 import re
@@ -8,9 +8,12 @@ from pathlib import Path
 
 from weir_case import ROOT, WeirCase
 
-THEN, NOW = Path(__file__).parent / "1.0", ROOT / "sdk"
+HERE, NOW = Path(__file__).parent, ROOT / "sdk"
+THEN = HERE / "1.0"
+# Each one's count of structs, and the digest of its folder.
+RELEASES = {"1.0": (28, "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f"),
+            "1.1": (59, "44ed67d9b68d2a072bfd30515fadfa281e9e97c3fcacebbacca9f842a44ec0bf")}
 MAY_RISE = {"WEIR_ABI_MINOR", "WEIR_TYPE_SET"}
-OPTIONAL_TABLES = {"weir_source_shards", "weir_destination_shards"}
 
 
 def clang(sdk, *flags):
@@ -32,22 +35,28 @@ def names(sdk):
     return dict(macros) | dict.fromkeys(typedefs, "")
 
 
-def breaks(sdk):
-    new_structs, new_names, found = structs(sdk), names(sdk), []
-    for name, old in structs(THEN).items():
+def optional_tables(sdk):
+    """The macro "weir.source_state/1" stands for the struct weir_source_state."""
+    return set(re.findall(r'"(weir_\w+)/\d+"', " ".join(names(sdk).values()).replace("weir.", "weir_")))
+
+
+def breaks(sdk, then=THEN):
+    new_structs, new_names, fixed, found = structs(sdk), names(sdk), optional_tables(then), []
+    for name, old in structs(then).items():
         new = new_structs.get(name, [])
-        may_grow = old[0] == "0 | size_t size" and name not in OPTIONAL_TABLES
+        may_grow = old[0] == "0 | size_t size" and name not in fixed
         # A member added in the padding at the end would be read from an old plugin's garbage.
         grew = new[:len(old) - 1] == old[:-1] and int(new[len(old) - 1].split()[0]) >= int(old[-1])
         if new != old and not (may_grow and grew):
             found.append(name)
-    return found + [name for name, old in names(THEN).items() if name not in MAY_RISE and new_names.get(name) != old]
+    return found + [name for name, old in names(then).items() if name not in MAY_RISE and new_names.get(name) != old]
 
 
 class Layout(WeirCase):
-    def test_nothing_of_1_0_has_moved_or_changed(self):
-        self.assertEqual(len(structs(THEN)), 28)
-        self.assertEqual(breaks(NOW), [])
+    def test_nothing_released_has_moved_or_changed(self):
+        for release, (count, _) in RELEASES.items():
+            self.assertEqual(len(structs(HERE / release)), count)
+            self.assertEqual(breaks(NOW, HERE / release), [])
 
     def test_what_counts_as_a_break(self):
         for header, old, new, expected in [
@@ -66,8 +75,9 @@ class Layout(WeirCase):
                 self.assertIn(new, self.read(name))
                 self.assertEqual(breaks(self.dir), expected)
 
-    def test_the_copy_is_as_released(self):
-        digest = hashlib.sha256()
-        for path in sorted(path for path in THEN.rglob("*") if path.is_file()):
-            digest.update(str(path.relative_to(THEN)).encode() + path.read_bytes())
-        self.assertEqual(digest.hexdigest(), "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f")
+    def test_the_copies_are_as_released(self):
+        for release, (_, expected) in RELEASES.items():
+            digest = hashlib.sha256()
+            for path in sorted(path for path in (HERE / release).rglob("*") if path.is_file()):
+                digest.update(str(path.relative_to(HERE / release)).encode() + path.read_bytes())
+            self.assertEqual(digest.hexdigest(), expected, release)

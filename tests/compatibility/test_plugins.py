@@ -1,4 +1,4 @@
-"""Plugins of 1.0, as built then and as built now, in today's host and in one whose structs have grown."""
+"""Plugins of each release, as built then and as built now, in today's host and in one whose structs have grown."""
 
 import json
 import os
@@ -118,6 +118,26 @@ class OldPlugins(WeirCase):
             self.assertIn("committed 3", log)
 
         self.each_way(IN_CPP, {"in.txt": "ab\n\n#\nc\n"}, check)
+
+    def test_the_tables_of_1_1(self):
+        job = {"steps": [{"id": "t", "source": "counted", "tables": ["*"]},
+                         {"destination": "tally_book", "from": "t.a"},
+                         {"id": "side", "source": "pairs", "path": "echo://n=7/a"},
+                         {"transform": "at_least", "least": "5"}, {"transform": "row_count"},
+                         {"destination": "csv", "path": "count.csv", "mode": "append"}]}
+
+        def check(_):
+            self.assertEqual(self.read("count.csv"), "rows\n1\n")
+            self.assertIn("rows\n3\n", self.read("book"))
+            self.in_todays_host(job, "now")
+            self.assertIn("rows\n3\n", self.read("book"))
+
+        self.each_way(job, {}, check)
+
+    def test_the_plugin_of_1_1_passes_the_verifier(self):
+        listing = self.weir("plugin", "verify", BUILT / "then/every_table_then.so", "--allow-effects").stdout
+        for check in ("resuming", "tables", "states", "kills", "gather", "bounds"):
+            self.assertRegex(listing, rf"passed .*\b{check}\b")
 
     def test_todays_plugins_in_a_newer_host(self):
         shutil.copytree(ROOT / "examples", self.dir / "examples")

@@ -1,0 +1,43 @@
+BEGIN TRANSACTION;
+CREATE TABLE _weir_child_tables (root_table TEXT NOT NULL, child_table TEXT NOT NULL, key_place INTEGER NOT NULL, key_column TEXT NOT NULL, version INTEGER NOT NULL, PRIMARY KEY (root_table, child_table, key_place));
+INSERT INTO "_weir_child_tables" VALUES('"records"','records_tags',0,'records_id',1);
+INSERT INTO "_weir_child_tables" VALUES('"records"','records_tags',1,'tags_index',1);
+CREATE TABLE _weir_keys_v1_6bb858315ee8ba08(
+  k INT,
+  _weir_load
+);
+INSERT INTO "_weir_keys_v1_6bb858315ee8ba08" VALUES(1,6550540206754386397);
+CREATE TABLE _weir_state (state BIGINT NOT NULL, entry TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, revision BIGINT, PRIMARY KEY (state, entry));
+INSERT INTO "_weir_state" VALUES(7098495242517187633,'','csv /tmp/weir-nights/inbox/ -> files','1',1798714195955840);
+INSERT INTO "_weir_state" VALUES(7098495242517187633,'58611f8d7be1fe2c3921234764190df9','weir','{"version":1,"run":1,"numbers_files":false,"removed":false,"tables":[{"database":"","table":"files"}]}',NULL);
+INSERT INTO "_weir_state" VALUES(7098495242517187633,'9d50abcce78eafd7e9f8fc5f019f6055','file:/tmp/weir-nights/inbox/a.csv','{"read":"all","size":5,"modified":1798714195937919301,"touched":1798714195937919301,"hash":"07771a0119baa49e0f8159cbde456205","records":1,"line":2,"on_line":1}',NULL);
+INSERT INTO "_weir_state" VALUES(7098495242517187633,'cb1b77c8ce232a612635fb7402ce519c','file:/tmp/weir-nights/inbox/b.csv','{"read":"all","size":5,"modified":1798714195938045908,"touched":1798714195938045908,"hash":"71468bff1df6d649f8604e2dd7154c5b","records":1,"line":2,"on_line":1}',NULL);
+INSERT INTO "_weir_state" VALUES(6953638747363376034,'','sqlite /tmp/weir-nights/shop.db orders -> orders','1',1798714195985681);
+INSERT INTO "_weir_state" VALUES(6953638747363376034,'58611f8d7be1fe2c3921234764190df9','weir','{"version":1,"run":1,"numbers_files":false,"removed":false,"tables":[{"database":"","table":"orders"}]}',NULL);
+INSERT INTO "_weir_state" VALUES(6953638747363376034,'e836c87d821f68cda6423e2e23454dca','source','{"version":1,"cursor":"day","kind":"numbers","value":"7","ties":{"count":2,"sum":"bb1bcb4935d8115b","columns":["id","day"],"digests":"opEkaf4DgFW5f7PMSsebZQ=="}}',NULL);
+INSERT INTO "_weir_state" VALUES(7490291054625473429,'','pages','1',1798714196018350);
+INSERT INTO "_weir_state" VALUES(7490291054625473429,'58611f8d7be1fe2c3921234764190df9','weir','{"version":1,"run":1,"numbers_files":false,"removed":false,"tables":[{"database":"","table":"pages"}]}',NULL);
+INSERT INTO "_weir_state" VALUES(7490291054625473429,'e836c87d821f68cda6423e2e23454dca','source','{"version":1,"cursor":"id","greatest":2,"seen":["9ed9a906f7649e1e0b023d3830101bdb"]}',NULL);
+INSERT INTO "_weir_state" VALUES(1872794464000559603,'','csv /tmp/weir-nights/ -> groups','1',1798714196051139);
+INSERT INTO "_weir_state" VALUES(1872794464000559603,'58611f8d7be1fe2c3921234764190df9','weir','{"version":1,"run":1,"numbers_files":false,"removed":false,"tables":[{"database":"","table":"groups"}],"unfinished":{"id":"f82e1954bcdecd22","from_start":false,"begun":[{"database":"","table":"groups"}],"outputs":[]}}',NULL);
+INSERT INTO "_weir_state" VALUES(1872794464000559603,'a8ea3f235d85810dab95c0d5f6a9977d','file:/tmp/weir-nights/groups.csv','{"read":"part","size":22,"modified":1798714196026578212,"touched":1798714196026578212,"hash":"a448d234f1cbb6fe13dad4343174c6b8","records":2,"line":3,"on_line":1,"load":"f82e1954bcdecd22"}',NULL);
+CREATE TABLE "files" ("id" INTEGER);
+INSERT INTO "files" VALUES(1);
+INSERT INTO "files" VALUES(2);
+CREATE TABLE "groups" ("k" INTEGER, "n" INTEGER);
+INSERT INTO "groups" VALUES(1,1);
+INSERT INTO "groups" VALUES(1,2);
+CREATE TABLE "orders" ("id" INTEGER, "day" INTEGER);
+INSERT INTO "orders" VALUES(1,5);
+INSERT INTO "orders" VALUES(2,7);
+INSERT INTO "orders" VALUES(3,7);
+CREATE TABLE "pages" ("id" INTEGER);
+INSERT INTO "pages" VALUES(1);
+INSERT INTO "pages" VALUES(2);
+CREATE TABLE "records" ("id" INTEGER NOT NULL, PRIMARY KEY ("id"));
+INSERT INTO "records" VALUES(1);
+CREATE TABLE "records_tags" ("records_id" INTEGER NOT NULL, "tags_index" INTEGER NOT NULL, "value" TEXT, PRIMARY KEY ("records_id", "tags_index"), FOREIGN KEY ("records_id") REFERENCES "records" ("id"));
+INSERT INTO "records_tags" VALUES(1,0,'a');
+INSERT INTO "records_tags" VALUES(1,1,'b');
+CREATE INDEX _weir_keys_v1_6bb858315ee8ba08_index ON _weir_keys_v1_6bb858315ee8ba08 ("k");
+COMMIT;
