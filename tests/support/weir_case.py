@@ -34,7 +34,7 @@ class WeirCase(unittest.TestCase):
         """Run the program, and check its exit status and that standard error holds each of `says`."""
         done = subprocess.run([WEIR, *map(str, arguments)], cwd=self.dir, env=os.environ | (env or {}),
                               input=stdin, capture_output=True, text=True, errors="replace", timeout=300)
-        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr + done.stdout[-2000:])
         for words in says:
             self.assertIn(words, done.stderr)
         return done

@@ -35,7 +35,8 @@ class Reading(PostgresCase):
     def read_out(self, *options):
         said = self.weir("copy", self.url, "out.jsonl", "--rejects", "bad.jsonl",
                          *(word for option in options for word in ("-i", option))).stderr
-        return self.read("out.jsonl"), [bad["reason"].replace("T05", " 05") for bad in self.read_rows("bad.jsonl")], said
+        return self.read("out.jsonl"), [bad["reason"].replace("T05", " 05")
+                                        for bad in self.read_rows("bad.jsonl")], said
 
     def test_the_binary_form_says_what_the_text_does(self):
         """A statement that starts with `table` is not copied."""

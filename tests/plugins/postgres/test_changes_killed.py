@@ -33,6 +33,13 @@ class UnderPgbench(ChangesCase):
         stack.callback(done.set)
         return stack
 
+    def await_commits(self, seen):
+        """So that the later kills fall among changes, however slow the machine is."""
+        deadline = time.monotonic() + 120
+        while len(set(seen)) <= 2:
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
+
     def play(self, to, select, servers):
         pgbench = [program("pgbench"), self.url]
         subprocess.run([*pgbench, "-i", "-q"], check=True, stderr=subprocess.DEVNULL)
@@ -49,6 +56,8 @@ class UnderPgbench(ChangesCase):
         with self.in_background(read), self.in_background(write):
             for kill in range(KILLS):
                 run = self.follow(to=to)
+                if kill == KILLS // 3:
+                    self.await_commits(seen)
                 # The first copy takes a few tenths of a second.
                 time.sleep(chance.uniform(0.05, 0.3) if kill < KILLS // 3 else chance.uniform(0.3, 2))
                 if KILLS - kill <= len(servers):
@@ -62,7 +71,6 @@ class UnderPgbench(ChangesCase):
         for table in TABLES:
             query = f"select * from pgbench_{table}"
             self.assertTrue(sorted(map(comparable, select(query))) == sorted(map(comparable, self.sql(query))), table)
-        self.assertGreater(len(set(seen)), 2)
         self.assertEqual([sums for sums in seen if len(set(sums.split("|"))) > 1], [])
         self.assertEqual(self.kept(), ["1", "1"])
 
