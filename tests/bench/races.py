@@ -177,7 +177,8 @@ def upsert(inputs: Inputs, rounds: int) -> list[Result]:
         def reset() -> None:
             output_of(psql(server, "set client_min_messages = error", POSTGRES_RESET,
                            "alter table orders add primary key (order_id)",
-                           copy_in("orders", orders) + " where order_id % 2 = 0", "vacuum analyze orders", "checkpoint"))
+                           copy_in("orders", orders) + " where order_id % 2 = 0", "vacuum analyze orders",
+                           "checkpoint"))
 
         ours = weir("copy", orders, server.url(), "-o", "mode=upsert", "-o", "key=order_id")
         peer = psql(server, "begin", "create temp table new (like orders)", copy_in("new", orders), apply, "commit")
@@ -189,7 +190,8 @@ def migrate(inputs: Inputs, rounds: int) -> list[Result]:
     if not shutil.which("pgloader"):
         sys.exit("this race needs pgloader: install the package of that name")
     Path("shop.db").unlink(missing_ok=True)
-    output_of(weir("copy", inputs.path("orders.csv"), "shop.db", "--limit", str(inputs.scaled(500_000)), "-o", "mode=upsert",
+    output_of(weir("copy", inputs.path("orders.csv"), "shop.db", "--where", f"order_id <= {inputs.scaled(500_000)}",
+                   "-o", "mode=upsert",
                    "-o", "key=order_id", "-i", "types.unit_price=float"))
     with durable_postgres() as server:
         peer = ["pgloader", "-q", "-D", str(Path.cwd()), "shop.db",

@@ -73,7 +73,8 @@ def shards(inputs: Inputs, rounds: int) -> list[Result]:
     inferred: Step = {"source": "csv", "path": orders}
     pinned: Step = inferred | json.loads(output_of(weir("schema", orders, "--json")))
     with in_files(orders) as files:
-        return [shares("four files, `types` pinned, to `{shard}.csv`", pinned | {"path": files}, "csv", "{shard}", rounds),
+        return [shares("four files, `types` pinned, to `{shard}.csv`", pinned | {"path": files}, "csv", "{shard}",
+                       rounds),
                 shares("the same, to `{shard}.parquet`", pinned | {"path": files}, "parquet", "{shard}", rounds),
                 shares("one file, `types` pinned, to `{shard}.csv`", pinned, "csv", "{shard}", rounds),
                 shares("one file, types inferred, to `{shard}.csv`", inferred, "csv", "{shard}", rounds),

@@ -114,5 +114,6 @@ def floors(inputs: Inputs, rounds: int) -> list[Result]:
                     whole.digest == once.digest)]
 
 
-STUDIES = {"floors": floors, "growth": growth, "threads": threads, "boundary": boundary, "lua": lua, "generator": generator,
+STUDIES = {"floors": floors, "growth": growth, "threads": threads, "boundary": boundary, "lua": lua,
+           "generator": generator,
            "xml-steps": xml_steps}
