@@ -2,8 +2,10 @@
 // tables.h.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <set>
 
+#include <weir/options.hpp>
 #include "answer.hpp"
 #include "checks.hpp"
 #include "comparing.hpp"

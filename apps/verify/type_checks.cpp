@@ -1,6 +1,7 @@
 // Whether a transform or a destination either takes each type, or refuses it before the first row.
 #include <fmt/core.h>
 
+#include <weir/options.hpp>
 #include "answer.hpp"
 #include "checks.hpp"
 #include "fitting.hpp"

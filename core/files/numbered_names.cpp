@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <weir/options.hpp>
 #include "files/output_path.hpp"
 
 namespace weir::core {

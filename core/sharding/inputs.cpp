@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <weir/detail/fact_words.hpp>
 #include "planning/binding.hpp"
 #include "planning/closed_sources.hpp"
 #include "planning/listing.hpp"

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include <weir/arrow.hpp>
 #include "phases/run.hpp"
 #include "sharding/input_survey.hpp"
 

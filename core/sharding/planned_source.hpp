@@ -4,6 +4,7 @@
 #include <map>
 #include <weir/facts.hpp>
 
+#include <weir/type.hpp>
 #include "bytes/packed.hpp"
 #include "files/glob.hpp"
 #include "job/spec.hpp"

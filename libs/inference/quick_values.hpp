@@ -1,8 +1,10 @@
 // The commonest spellings of each type, read with no look at the others.
 #pragma once
 
+#include "inference/plain_number.hpp"
 #include "inference/text_reader.hpp"
 #include "text/late_zeros.hpp"
+#include "text/number_text.hpp"
 #include "text/plain_time.hpp"
 
 namespace weir {

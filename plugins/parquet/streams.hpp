@@ -3,6 +3,7 @@
 
 #include <arrow/io/interfaces.h>
 #include <arrow/result.h>
+#include <arrow/util/future.h>
 
 #include <exception>
 #include <mutex>
@@ -53,6 +54,18 @@ class InputStream : public arrow::io::RandomAccessFile {
   using RandomAccessFile::ReadAt;
   arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, void* out) override;
   arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position, std::int64_t count) override;
+  // Arrow would read on a thread of its own, which after a failure may outlast the step and its file.
+  using Reading = arrow::Future<std::shared_ptr<arrow::Buffer>>;
+  using RandomAccessFile::ReadAsync;
+  Reading ReadAsync(const arrow::io::IOContext& /*context*/, std::int64_t position, std::int64_t count,
+                    bool allows_short_read) override {
+    return Reading::MakeFinished(ReadAt(position, count, allows_short_read));
+  }
+  Reading ReadAsync(const arrow::io::IOContext& /*context*/, std::int64_t position,
+                    std::int64_t count) override {
+    return Reading::MakeFinished(ReadAt(position, count));
+  }
+
   arrow::Result<std::int64_t> GetSize() override { return length_; }
   arrow::Result<std::int64_t> Read(std::int64_t count, void* out) override;
   arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t count) override;

@@ -3,6 +3,8 @@
 #include <bit>
 #include <charconv>
 
+#include <algorithm>
+#include <cmath>
 #include "postgres/copy_rows.hpp"
 #include "postgres/decode.hpp"
 #include "postgres/literals.hpp"
@@ -40,13 +42,28 @@ Number take(std::string_view& bytes) {
   return field;
 }
 
+bool is_midway_to_neighbour(double digits, float value) {
+  const float neighbour = std::nextafter(value, digits > value ? HUGE_VALF : -HUGE_VALF);
+  return digits - value == neighbour - digits;
+}
+
 /// The double that has its shortest digits, as 0.1 for 0.1, which is what the server's text would give.
 double widened(float value) {
+  if (!std::isfinite(value)) return value;
   std::array<char, 32> text;
-  const char* const end = std::to_chars(text.data(), text.data() + text.size(), value).ptr;
-  double wide = 0;
-  std::from_chars(text.data(), end, wide);
-  return wide;
+  char* const start = text.data();
+  char* end = std::to_chars(start, start + text.size(), value, std::chars_format::scientific).ptr;
+  int precision =
+      static_cast<int>(std::count_if(start, std::find(start, end, 'e'), [](char c) { return c >= '0'; })) - 1;
+  while (true) {
+    double wide = 0;
+    std::from_chars(start, end, wide);
+    // The server takes a digit more where only the rule for ties would read them back. That needs a large
+    // number.
+    if (std::abs(value) < 0x1p24F || !is_midway_to_neighbour(wide, value)) return wide;
+    ++precision;
+    end = std::to_chars(start, start + text.size(), value, std::chars_format::scientific, precision).ptr;
+  }
 }
 
 /// See put_numeric() in copy_rows.cpp.

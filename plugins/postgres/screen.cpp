@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tables/names.hpp"
+#include "text/pieces.hpp"
 
 namespace weir::pg {
 namespace {

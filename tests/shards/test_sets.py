@@ -173,7 +173,7 @@ class Repeats(SetCase):
             self.weir("commit", "plan")
             self.assert_outputs(expected)
             self.assertEqual(list((self.dir / "out").glob(".weir-plan-*")), [])
-            return published
+            return "new" if published > 0 else "old"
 
         kill_inside(self, ["commit", "plan"], reset, outcome,
                     Commit(first="rename *plan/staged/prepared", last="rename *plan/committed"))

@@ -17,7 +17,8 @@ AWKWARD = """
         timestamp '2000-01-01' + (n - 500) * interval '999 days 1.000001 s', now() - n * interval '400 days',
         int4send(n), 'é', jsonb_build_object('n', n), md5(n::text)::uuid, '10.0.0.1', array[n, null], (null, null)::pair
         from generate_series(0, 1000) as n;
-    insert into t (r, d, free) values ('nan', 'nan', 'nan'), ('inf', '-inf', 'inf'), ('-0', '-0', '-inf'), (0, 0, 0.000);
+    insert into t (r, d, free)
+        values ('nan', 'nan', 'nan'), ('inf', '-inf', 'inf'), ('-0', '-0', '-inf'), (0, 0, 0.000);
     insert into t (n, day, at, tz) values ('nan', null, null, null), (null, 'infinity', null, null),
         (null, '-infinity', null, null), (null, null, '-infinity', null), (null, null, null, 'infinity'),
         (null, null, '294270-03-04 05:06:07', null)"""
@@ -48,6 +49,12 @@ class Reading(PostgresCase):
             self.assertEqual([why.split('"')[1] for why in self.read_out("query=select * from t", f"infer={infer}")[1]],
                              [why.split('"')[1] for why in as_text[1]])
 
+    def test_a_real_has_the_servers_digits(self):
+        self.sql("""select setseed(0.5); create table t as select (random() * 10 ^ (n % 17))::real as r
+                    from generate_series(1, 300000) as n union all select 2 ^ n from generate_series(-149, 127) as n;
+                    alter table t alter r type real""")
+        self.assertTrue(self.read_out("table=t") == self.read_out("query=table t"))
+
     def sessions(self):
         self.await_disconnection()
         return int(self.sql("select sessions from pg_stat_database where datname = current_database()")[0])
@@ -59,7 +66,8 @@ class Reading(PostgresCase):
         before = self.sessions()
         self.assertEqual(self.read_out("table=t", "connections=20"), alone)
         self.assertGreater(self.sessions() - before, 20)
-        self.weir("copy", self.url, "few.csv", "-i", "table=t", "-i", "connections=3", "--limit", 5)
+        self.job([{"source": "postgres", "url": self.url, "table": "t", "connections": 3},
+                  {"transform": "limit", "rows": 5}, {"destination": "csv", "path": "few.csv"}])
         self.await_disconnection()
 
     def test_ranges_share_a_snapshot(self):
