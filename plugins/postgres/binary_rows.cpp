@@ -82,7 +82,7 @@ struct Numeric {
   /// Those that are not sent are zeros.
   unsigned group(int index) const {
     if (index < 0 || index >= count) return 0;
-    std::string_view rest = groups.substr(std::min<std::size_t>(2 * index, groups.size()));
+    std::string_view rest = groups.substr(std::min(2 * static_cast<std::size_t>(index), groups.size()));
     return take<std::uint16_t>(rest);
   }
 

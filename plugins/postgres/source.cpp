@@ -17,8 +17,9 @@ constexpr std::int64_t usual_connections = 4;
 constexpr std::int64_t max_connections = 64;
 
 std::size_t connections_of(const Options& options, Services services) {
-  const auto count = options.find<std::int64_t>("connections")
-                         .value_or(std::min<std::int64_t>(usual_connections, services.threads()));
+  const auto count =
+      options.find<std::int64_t>("connections")
+          .value_or(std::min(usual_connections, static_cast<std::int64_t>(services.threads())));
   if (count >= 1 && count <= max_connections) return static_cast<std::size_t>(count);
   throw mistake(fmt::format("it takes 1 to {}, and not {}", max_connections, count)).in_option("connections");
 }
