@@ -13,6 +13,8 @@
 #include "folder.hpp"
 #include "made_up_rows.hpp"
 #include "subject.hpp"
+#include "chunks/null_chunk.hpp"
+#include "loading/plugin_info.hpp"
 
 namespace weir::verifying {
 namespace {
@@ -50,12 +52,6 @@ bool is_outside(const Chunk& rows, std::size_t row, const Chunk& bounds) {
   return false;
 }
 
-Chunk null_rows(const Schema& schema, std::size_t count) {
-  Chunk rows{count, {}};
-  for (const Field& field : schema) rows.columns.push_back(Column::nulls(field.type, count));
-  return rows;
-}
-
 void check_transform_bounds(Trial trial) {
   const Outcome bound = run(trial, {.only_binds = true, .asks_bounds = true});
   if (!bound.bounds) skip("it gives none with these options; -o may give it others");
@@ -71,7 +67,7 @@ void check_transform_bounds(Trial trial) {
     if (!is_outside(trial.input.rows, row, *bound.bounds)) inside.push_back(row);
   }
   require_dropped(without(trial.input.rows, inside), "outside its bounds");
-  require_dropped(null_rows(trial.input.schema, 1), "all null");
+  require_dropped(null_chunk(trial.input.schema, 1), "all null");
 }
 
 /// Each row in turn is the only one that is wanted, as far as the first column that can have limits tells.
@@ -81,9 +77,9 @@ void check_source_bounds(const Fit& found) {
   if (field == schema.end()) skip("it has no int column to limit; give it a --sample with one");
   const auto column = static_cast<std::size_t>(field - schema.begin());
   const std::vector<std::string>& all = found.outcome.results.at("its output");
-  const std::string nulls = row_text(schema, null_rows(schema, 1), 0);
+  const std::string nulls = row_text(schema, null_chunk(schema, 1), 0);
   for (const std::size_t wanted : {std::size_t{0}, rows.rows / 2, rows.rows - 1}) {
-    Chunk bounds = null_rows(schema, 2);
+    Chunk bounds = null_chunk(schema, 2);
     bounds.columns[column] = picked(rows, 2, [&](std::size_t /*i*/) { return wanted; })[column];
     std::vector<std::string> given = run(found.trial, {.narrows_to = bounds}).results["its output"];
     if (given.size() != all.size()) breach("with bounds it gives another count of rows");
@@ -163,10 +159,8 @@ void check_tables(const Case& subject) {
   if (!detail::extension_of<weir_source_tables>(*subject.component.raw))
     breach("it says that it lists tables, but has no weir_source_tables");
   Trial trial = fit(subject).trial;
-  const auto& options = subject.info().options;
-  const auto own =
-      std::ranges::find_if(options, [](const OptionInfo& option) { return option.is(WEIR_OPTION_TABLE); });
-  const std::string option = own == options.end() ? "table" : own->name;
+  const OptionInfo* own = core::table_option_of(subject.info());
+  const std::string option = own ? own->name : "table";
   std::erase_if(trial.options.items, [&](const Setting& entry) {
     return entry.key == option || subject.info().option(entry.key)->is(WEIR_OPTION_CODE);
   });

@@ -72,6 +72,7 @@ std::vector<std::size_t> named_columns(const Trial& trial) {
 void check_types(const Case& subject) {
   const Fit found = fit(subject);
   const std::size_t added = found.trial.input.schema.size();
+  const std::vector<std::size_t> named = named_columns(found.trial);
   TextList refused;
   TextList rejected;
   for (const Type& type : every_type()) {
@@ -79,7 +80,7 @@ void check_types(const Case& subject) {
     if (outcome.failure) refused.push_back(type.to_string());
     if (!outcome.failure && outcome.rows == 0 && !outcome.bad_rows.empty())
       rejected.push_back(type.to_string());
-    for (const std::size_t index : named_columns(found.trial))
+    for (const std::size_t index : named)
       try_type(with_column_of(found.trial, index, type), index);
   }
   if (!rejected.empty()) {

@@ -6,6 +6,7 @@
 #include "planning/binding.hpp"
 #include "planning/source_files.hpp"
 #include "sharding/rules.hpp"
+#include "chunks/dealing.hpp"
 
 namespace weir::core {
 namespace {
@@ -84,16 +85,13 @@ std::vector<Packer> InputSurvey::deal(const std::vector<Node*>& order) const {
   for (const auto& [key, sizes] : sizes_) total = std::accumulate(sizes.begin(), sizes.end(), total);
 
   std::vector<Packer> shares(shards_);
-  double before = 0;
+  Dealer dealer(total, shards_);
   for (const Node* source : order) {
     const auto& parts = sources_.at(key_of(*source)).parts;
     const auto& sizes = sizes_.at(key_of(*source));
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      // A part goes to the shard in which its middle lies.
-      const auto size = static_cast<double>(sizes[i]);
-      const auto shard = static_cast<std::size_t>((before + size / 2) / total * static_cast<double>(shards_));
-      shares[std::min(shard, shards_ - 1)].number(source->step).text(parts[i]);
-      before += size;
+      const std::size_t shard = dealer.shard_of_next(static_cast<double>(sizes[i]));
+      shares[shard].number(source->step).text(parts[i]);
     }
   }
   return shares;

@@ -1,1 +1,1 @@
-weir_library(blocks LINK weir_bytes Threads::Threads)
+weir_library(blocks LINK weir_bytes weir_chunks Threads::Threads)

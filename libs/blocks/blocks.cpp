@@ -4,6 +4,7 @@
 #include "blocks/file_part.hpp"
 #include "blocks/scan.hpp"
 #include "blocks/split_that.hpp"
+#include "chunks/dealing.hpp"
 
 namespace weir {
 namespace {
@@ -29,12 +30,11 @@ std::uint64_t largest_whole_file(const std::vector<InputFile>& files, std::size_
   for (const auto& file : files) total += static_cast<double>(file.length.value_or(0));
   const double share = std::max(total, 1.0) / static_cast<double>(shards);
 
-  std::vector<double> loads(shards + 1);
-  double before = 0;
+  std::vector<double> loads(shards);
+  Dealer dealer(total, shards);
   for (const auto& file : files) {
     const auto size = static_cast<double>(file.length.value_or(0));
-    loads[static_cast<std::size_t>((before + size / 2) / share)] += size;
-    before += size;
+    loads[dealer.shard_of_next(size)] += size;
   }
   // An eighth of a share can't unbalance the shards by much.
   return std::ranges::max(loads) <= tolerance * share ? UINT64_MAX : static_cast<std::uint64_t>(share / 8);

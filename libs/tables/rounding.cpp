@@ -5,17 +5,43 @@
 #include <cmath>
 
 namespace weir::tables {
+namespace {
+
+/// The double that is spelt as `value` is, with this many digits after the first or else with the fewest.
+template <class... Precision>
+double spelt_as(float value, Precision... precision) {
+  std::array<char, scalar_text_room> text;
+  const auto written = std::to_chars(text.data(), text.data() + text.size(), value,
+                                     std::chars_format::scientific, precision...);
+  double wide = 0;
+  std::from_chars(text.data(), written.ptr, wide);
+  return wide;
+}
+
+bool is_midway_to_neighbour(double digits, float value) {
+  const float neighbour = std::nextafter(value, digits > value ? HUGE_VALF : -HUGE_VALF);
+  return digits - value == neighbour - digits;
+}
+
+}  // namespace
+
+double widen_real(float value) {
+  if (!std::isfinite(value)) return value;
+  const double shortest = spelt_as(value);
+  // The server takes more digits where only the rule for ties would read the fewest back. That needs a large
+  // number.
+  if (std::abs(value) < 0x1p24F || !is_midway_to_neighbour(shortest, value)) return shortest;
+  for (int precision = 0;; ++precision) {
+    const double wide = spelt_as(value, precision);
+    if (static_cast<float>(wide) == value && !is_midway_to_neighbour(wide, value)) return wide;
+  }
+}
 
 bool fits_real(double value) {
   if (!std::isfinite(value)) return true;
   if (std::abs(value) >= 0x1.ffffffp127) return false;
   const auto narrow = static_cast<float>(value);
-  std::array<char, scalar_text_room> text{};
-  const auto shortest =
-      std::to_chars(text.data(), text.data() + text.size(), narrow, std::chars_format::scientific);
-  double spelt = 0;
-  std::from_chars(text.data(), shortest.ptr, spelt);
-  return narrow == value || spelt == value;
+  return narrow == value || spelt_as(narrow) == value || widen_real(narrow) == value;
 }
 
 bool has_fraction_within(std::string_view text, std::size_t digits) {

@@ -16,6 +16,9 @@ void require(const Column& column, const std::string& type, std::vector<Misfit>&
   }
 }
 
+/// The double that has the digits which PostgreSQL shows for a float of 32 bits, as 0.1 for 0.1.
+double widen_real(float value);
+
 /// Whether a float of 32 bits holds the value exactly, or one that is spelt the same, as it does 0.1.
 bool fits_real(double value);
 

@@ -64,14 +64,14 @@ LazyRows::LazyRows(lua_State* state, Keys keys, std::vector<Input<>> columns)
 }
 
 void LazyRows::push(lua_State* state, Row row) {
-  const bool starts_chunk = !inputs_.empty() && row[inputs_.front()].row() == 0;
+  const bool starts_chunk = !inputs_.empty() && row.index() == 0;
   if (starts_chunk) begin_chunk(state, row);
   if (!is_lazy_) {
     push_row(state, keys_, inputs_, row);
     return;
   }
 
-  const std::size_t number = row[inputs_.front()].row();
+  const std::size_t number = row.index();
   lua_newtable(state);
   rows_[number].table = lua_topointer(state, -1);
   latest_ = number;
@@ -89,7 +89,7 @@ void LazyRows::begin_chunk(lua_State* state, Row first) {
   filled_in_ = 0;
   columns_.clear();
 
-  const std::size_t count = first[inputs_.front()].column().size();
+  const std::size_t count = first.chunk().rows;
   is_lazy_ =
       plain_chunks_left_ == 0 && count >= least_lazy_rows && lua_gc(state, LUA_GCCOUNT) <= most_heap_kib;
   plain_chunks_left_ = std::max(plain_chunks_left_ - 1, 0);

@@ -9,6 +9,7 @@
 #include "parquet/ipc_input.hpp"
 #include "parquet/records.hpp"
 #include "parquet/schema_merge.hpp"
+#include "chunks/null_chunk.hpp"
 
 namespace weir::pq {
 namespace {

@@ -11,12 +11,6 @@ void blame(std::vector<Misfit>& misfits, const std::string& column, BadRecords& 
   for (auto& misfit : misfits) bad.try_emplace(misfit.row, bad_row(std::move(misfit.why)).in_column(column));
 }
 
-Chunk null_chunk(const Schema& schema, std::size_t rows) {
-  Chunk chunk{rows, {}};
-  for (const auto& field : schema) chunk.columns.push_back(Column::nulls(field.type, rows));
-  return chunk;
-}
-
 void emit_records(const RecordsOrigin& origin, const Chunk& chunk, BadRecords& bad, SourceOutput& out) {
   const std::uint64_t first = origin.first_record;
   std::vector<std::uint64_t> records(chunk.rows);

@@ -13,8 +13,6 @@ using BadRecords = std::map<std::uint32_t, Error>;
 
 void blame(std::vector<Misfit>& misfits, const std::string& column, BadRecords& bad);
 
-Chunk null_chunk(const Schema& schema, std::size_t rows);
-
 struct RecordsOrigin {
   const Schema& schema;
   const std::string& path;

@@ -14,6 +14,7 @@
 #include "parquet/schema_merge.hpp"
 #include "parquet/status.hpp"
 #include "text/value_text.hpp"
+#include "chunks/null_chunk.hpp"
 
 namespace weir::pq {
 namespace {

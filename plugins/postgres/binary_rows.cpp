@@ -13,6 +13,7 @@
 #include "text/pieces.hpp"
 #include "text/time_text.hpp"
 #include "text/value_text.hpp"
+#include "tables/rounding.hpp"
 
 namespace weir::pg {
 namespace {
@@ -40,30 +41,6 @@ Number take(std::string_view& bytes) {
   const std::string_view field(row.data(), length);
   row.remove_prefix(length);
   return field;
-}
-
-bool is_midway_to_neighbour(double digits, float value) {
-  const float neighbour = std::nextafter(value, digits > value ? HUGE_VALF : -HUGE_VALF);
-  return digits - value == neighbour - digits;
-}
-
-/// The double that has its shortest digits, as 0.1 for 0.1, which is what the server's text would give.
-double widened(float value) {
-  if (!std::isfinite(value)) return value;
-  std::array<char, 32> text;
-  char* const start = text.data();
-  char* end = std::to_chars(start, start + text.size(), value, std::chars_format::scientific).ptr;
-  int precision =
-      static_cast<int>(std::count_if(start, std::find(start, end, 'e'), [](char c) { return c >= '0'; })) - 1;
-  while (true) {
-    double wide = 0;
-    std::from_chars(start, end, wide);
-    // The server takes a digit more where only the rule for ties would read them back. That needs a large
-    // number.
-    if (std::abs(value) < 0x1p24F || !is_midway_to_neighbour(wide, value)) return wide;
-    ++precision;
-    end = std::to_chars(start, start + text.size(), value, std::chars_format::scientific, precision).ptr;
-  }
 }
 
 /// See put_numeric() in copy_rows.cpp.
@@ -159,7 +136,7 @@ std::optional<Number> since_1970(Number since_2000, Number shift) {
       out.append<Int>(take<std::int64_t>(bytes));
       return true;
     case oid::float4:
-      out.append<Float>(widened(std::bit_cast<float>(take<std::uint32_t>(bytes))));
+      out.append<Float>(tables::widen_real(std::bit_cast<float>(take<std::uint32_t>(bytes))));
       return true;
     case oid::float8:
       out.append<Float>(std::bit_cast<double>(take<std::uint64_t>(bytes)));

@@ -110,6 +110,9 @@ class Nights(WeirCase):
             self.weir(*words.split())
         for part in [self.dir / "plan", *self.dir.rglob(".weir-plan-*")]:
             shutil.copytree(part, folder / "planned" / part.relative_to(self.dir))
+        # A file that waits for the commit is known by its size and its time, and git keeps no times.
+        times = {str(file.relative_to(self.dir)): file.stat().st_mtime_ns for file in self.dir.rglob(".weir-plan-*/*")}
+        (folder / "planned_times.json").write_text(json.dumps(times, indent=2) + "\n")
 
 
 if __name__ == "__main__":

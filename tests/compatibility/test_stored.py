@@ -1,6 +1,7 @@
 """What 1.1 has stored is read whole, and carried on."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -63,7 +64,9 @@ class Stored(Nights):
         self.assertIn("the replication slot weir_", self.weir("state", "changes.db", "--json").stdout)
 
     def test_a_plan_whose_shards_are_staged(self):
-        shutil.copytree(STORED / "planned", self.dir, dirs_exist_ok=True)
+        shutil.copytree(STORED / "planned", self.dir, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        for name, time in json.loads((STORED / "planned_times.json").read_text()).items():
+            os.utime(self.dir / name, ns=(time, time))
         plan = json.loads(self.read("plan/plan.json"))
         version = self.weir("--version").stdout.split()[1]
         self.write("plan/plan.json", json.dumps(plan | {"plugins": dict.fromkeys(plan["plugins"], version)}))

@@ -55,6 +55,10 @@ class Reading(PostgresCase):
                     alter table t alter r type real""")
         self.assertTrue(self.read_out("table=t") == self.read_out("query=table t"))
 
+        self.sql("create table back (like t)")
+        self.weir("copy", self.url, self.url, "-i", "table=t", "-o", "table=back")
+        self.assertEqual(self.sql("select count(*) from (table t except all table back) as lost"), ["0"])
+
     def sessions(self):
         self.await_disconnection()
         return int(self.sql("select sessions from pg_stat_database where datname = current_database()")[0])

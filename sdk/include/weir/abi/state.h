@@ -3,7 +3,8 @@
  * A source that remembers says how far it has got. The host makes that part of a *state*, which the job's
  * first destination that can keep states stores in the rows' own transaction. That destination commits last.
  * So it has each row exactly once, as has any that shares its transaction, which the first `commit` among
- * them ends. Any other that is not one of files has it at least once: a run may fail between two commits.
+ * them ends. Any other has it at least once, since a run may fail between two commits; but a retry replaces
+ * a file that has {run} in its path, which so has it once.
  *
  * A *load* lasts until the sources have ended and all their rows are committed. With `commit` in the job it
  * may take several runs: one that fails leaves the load unfinished, and the next resumes it.

@@ -23,12 +23,14 @@
  *            The product is the database that has held the rows to their keys, such as "PostgreSQL".
  * root       Where records were taken apart into tables: the one that has a row for each record. Its primary
  *            key starts that of the others.
- * reference  A foreign key. Its actions are CASCADE, RESTRICT, SET NULL or SET DEFAULT. The parent's columns
- * go by their first names. column     Its first name is the one from before it was renamed. Its declaration
- * is its type in the product's SQL, and labels are those of an enumeration. The next three kinds follow their
- * `column`. absent     Some of its nulls stand for a key that the record lacks. default    A constant, as
- * plain text and not as SQL. identity   It numbers the rows. With no next value, a new row gets the greatest
- * number and one. */
+ * reference  A foreign key. Its actions are CASCADE, RESTRICT, SET NULL or SET DEFAULT. The parent's
+ *            columns go by their first names.
+ * column     Its first name is the one from before it was renamed. Its declaration is its type in the
+ *            product's SQL, and labels are those of an enumeration. The next three kinds follow their
+ *            `column`.
+ * absent     Some of its nulls stand for a key that the record lacks.
+ * default    A constant, as plain text and not as SQL.
+ * identity   It numbers the rows. With no next value, a new row gets the greatest number and one. */
 #ifndef WEIR_ABI_TABLES_H
 #define WEIR_ABI_TABLES_H
 

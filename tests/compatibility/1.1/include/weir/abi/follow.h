@@ -25,8 +25,7 @@
 /* Tells one job from another before it has a state. Both are digests of 8 hex digits. */
 typedef struct weir_owner {
   const char* home; /* Of the database or the file that keeps the states. */
-  const char*
-      job; /* Of the tables and paths that the job writes. NULL stands for all the jobs of that home. */
+  const char* job;  /* Of the tables and paths that the job writes. NULL stands for every job there. */
 } weir_owner;
 
 /* It is part of the weir_table_choice of a source that has weir_source_holdings. It lives as long as that

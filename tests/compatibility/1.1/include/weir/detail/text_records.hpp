@@ -106,11 +106,9 @@ class TextRecords {
     has_value_ = false;
   }
 
-  std::vector<weir_text> texts_of(const Values& column) const {
-    std::vector<weir_text> texts;
-    texts.reserve(column.bytes.size());
-    for (const Range bytes : column.bytes) texts.push_back({values_.data() + bytes.begin, bytes.size()});
-    return texts;
+  weir_text value_of(const Values& column, std::size_t index) const {
+    const Range bytes = column.bytes[index];
+    return {values_.data() + bytes.begin, bytes.size()};
   }
 
   /// A record as it stands in the input.

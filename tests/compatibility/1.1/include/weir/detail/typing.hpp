@@ -23,10 +23,12 @@ class Typing {
   void see(const TextRecords& records, std::size_t input) {
     for (const TextRecords::Values& column : records.columns) {
       if (column.records.empty()) continue;
-      const std::vector<weir_text> texts = records.texts_of(column);
-      std::vector<std::uint64_t> lines;
-      lines.reserve(texts.size());
-      for (const std::uint32_t record : column.records) lines.push_back(records.lines[record]);
+      std::vector<weir_text> texts(column.records.size());
+      std::vector<std::uint64_t> lines(texts.size());
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        texts[i] = records.value_of(column, i);
+        lines[i] = records.lines[column.records[i]];
+      }
       const weir_cells cells{sizeof cells, texts.data(), texts.size(), input, lines.data()};
       call(lent_.see, raw_, column.name.c_str(), &cells);
     }
@@ -67,9 +69,9 @@ class Typing {
 
   Column read_column(TextRecords& records, std::size_t index) const {
     const TextRecords::Values& column = records.columns[index];
-    const std::vector<weir_text> given = records.texts_of(column);
     std::vector<weir_text> texts(records.size());
-    for (std::size_t i = 0; i < given.size(); ++i) texts[column.records[i]] = given[i];
+    for (std::size_t i = 0; i < column.records.size(); ++i)
+      texts[column.records[i]] = records.value_of(column, i);
     const weir_cells cells{sizeof cells, texts.data(), texts.size(), 0, nullptr};
     const Misfits misfits(records);
     Owned<ArrowArray> values;
