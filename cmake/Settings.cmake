@@ -29,6 +29,8 @@ endif()
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 # These passes take GCC a while, and gain nothing that the benchmark shows.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-icf;-fno-schedule-insns2;-fno-devirtualize-speculatively>")
+# The bundled plugins are held to their types by the tests, and their loops are too hot for a check of each value.
+add_compile_definitions(WEIR_UNCHECKED)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 if(WEIR_SANITIZE)

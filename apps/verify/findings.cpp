@@ -19,18 +19,21 @@ void Findings::begin(std::string title) {
 void Findings::add(std::string_view check, const Answer& answer) {
   if (answer.verdict == Verdict::Irrelevant) return;
   ++counts_[static_cast<std::size_t>(answer.verdict)];
-  if (answer.verdict == Verdict::Failed) {
-    failures_.push_back(fmt::format("{}: {}", title_, check));
-  } else if (is_strict_ && answer.verdict != Verdict::Passed) {
-    failures_.push_back(
-        fmt::format("{}: {} ({})", title_, check, verdict_names[static_cast<std::size_t>(answer.verdict)]));
-  }
+  if (answer.verdict == Verdict::Failed) failures_.push_back(fmt::format("{}: {}", title_, check));
   const auto same = std::ranges::find(lines_, answer, &Line::answer);
   if (same == lines_.end()) {
     lines_.push_back({answer, {check}});
   } else {
     same->checks.push_back(check);
   }
+}
+
+/// Checks that have the same answer, as all do that one obstacle has stopped, share a line.
+void Findings::add_strict_failure(Verdict verdict, const std::vector<std::string_view>& names) {
+  if (verdict != Verdict::Warning && verdict != Verdict::Skipped) return;
+  const std::string more = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
+  failures_.push_back(fmt::format("{}: {}{} ({})", title_, names.front(), more,
+                                  verdict_names[static_cast<std::size_t>(verdict)]));
 }
 
 void Findings::print_part() {
@@ -42,6 +45,7 @@ void Findings::print_part() {
                         joined(names, ", "), answer.text.empty() ? "" : ": ");
     for (const char c : answer.text) text += c == '\n' ? "\n             " : std::string(1, c);
     text += '\n';
+    if (is_strict_) add_strict_failure(answer.verdict, names);
   }
   app::print(text);
   lines_.clear();
@@ -53,8 +57,10 @@ int Findings::end() {
   app::print(fmt::format("\n{} passed, {} failed, {} skipped, {}\n", passed, failed, skipped,
                          core::count_of(warnings, "warning")));
   if (failures_.empty()) return 0;
-  app::say_error(fmt::format("the plugin failed {}\n  {}", core::count_of(failures_.size(), "check"),
-                             joined(failures_, "\n  ")));
+  const std::string lead = is_strict_ ? "--strict wants every check to pass, and the plugin did not pass " +
+                                            core::count_of(failed + skipped + warnings, "check")
+                                      : "the plugin failed " + core::count_of(failed, "check");
+  app::say_error(lead + "\n  " + joined(failures_, "\n  "));
   return static_cast<int>(Status::Failed);
 }
 

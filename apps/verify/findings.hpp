@@ -30,6 +30,7 @@ class Findings {
   };
 
   void print_part();
+  void add_strict_failure(Verdict verdict, const std::vector<std::string_view>& names);
 
   bool is_strict_;
   std::string title_;

@@ -100,7 +100,8 @@ class Verifier {
       if (!suits_kind || !has_its_flags) continue;
       const Answer answer = obstacle.empty() ? ask(check.name) : Answer{Verdict::Skipped, obstacle};
       findings_.add(check.name, answer);
-      if (answer.verdict == Verdict::Skipped && check.run == check_output && obstacle.empty())
+      if (answer.verdict == Verdict::Skipped && check.run == check_output && obstacle.empty() &&
+          !request_.is_strict)
         app::say_warning(
             fmt::format("the {} {} was not run, so little of it was checked; --strict makes that a failure",
                         core::role_names.at(kind), quote(name)));

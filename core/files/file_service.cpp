@@ -9,16 +9,16 @@ using detail::guard;
 
 /// A weir_file that its `close` frees. `Self` sets the other functions that it supports.
 template <class Self>
-class Handle : public weir_file {
+class LentFile : public weir_file {
   friend Self;
 
-  Handle() : weir_file{sizeof(weir_file), WEIR_UNKNOWN_SIZE} {
+  LentFile() : weir_file{sizeof(weir_file), WEIR_UNKNOWN_SIZE} {
     close = [](weir_file* self) { std::default_delete<Self>()(static_cast<Self*>(self)); };
   }
   static Self& of(weir_file* self) { return *static_cast<Self*>(self); }
 };
 
-struct InputHandle : Handle<InputHandle> {
+struct InputHandle : LentFile<InputHandle> {
   InputHandle(std::unique_ptr<ReadableFile> file, const std::string& name, InputSettings settings_)
       : settings(std::move(settings_)), input(std::move(file), name, settings) {
     read = [](weir_file* self, char* bytes, std::size_t capacity, std::size_t* count, weir_error* error) {
@@ -44,7 +44,7 @@ struct InputHandle : Handle<InputHandle> {
   FileReader input;
 };
 
-struct OutputHandle : Handle<OutputHandle> {
+struct OutputHandle : LentFile<OutputHandle> {
   explicit OutputHandle(std::function<void(std::string_view)> take_) : take(std::move(take_)) {
     write = [](weir_file* self, const char* bytes, std::size_t count, weir_error* error) {
       return guard(error, [&] { of(self).take({bytes, count}); });
@@ -54,7 +54,7 @@ struct OutputHandle : Handle<OutputHandle> {
   std::function<void(std::string_view)> take;
 };
 
-struct ScratchHandle : Handle<ScratchHandle> {
+struct ScratchHandle : LentFile<ScratchHandle> {
   ScratchHandle(std::unique_ptr<ScratchFile> file_, ReadCounts* counts_)
       : file(std::move(file_)), counts(counts_) {
     write = [](weir_file* self, const char* bytes, std::size_t count, weir_error* error) {

@@ -94,7 +94,9 @@ const Catalog::Entry& Catalog::find(Role role, std::string_view name) const {
       known.push_back(std::move(own_name));
     }
   }
+  const bool is_unheard_of = hints.empty() && !likely_meant(name, known);
   hints += suggest(name, known);
+  if (is_unheard_of) hints += "\nif it is a plugin's, add that plugin's folder to WEIR_PLUGIN_PATH";
   for (const auto& file : files_) {
     if (!file.broken.empty())
       hints += fmt::format("\n{} was passed over: {}", file.path.string(), file.broken);

@@ -12,7 +12,7 @@ HERE, NOW = Path(__file__).parent, ROOT / "sdk"
 THEN = HERE / "1.0"
 # Each one's count of structs, and the digest of its folder.
 RELEASES = {"1.0": (28, "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f"),
-            "1.1": (59, "c823f1f3646b9bd1c3780ca23b265dc37da0aaa294f33abbeaa3e6c36c77c63e")}
+            "1.1": (59, "115667cbf585c8d8534796217a7e6fb6e5d5b9a3ec7e67a16ae7294317964f93")}
 MAY_RISE = {"WEIR_ABI_MINOR", "WEIR_TYPE_SET"}
 
 

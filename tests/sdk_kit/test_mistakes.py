@@ -17,6 +17,9 @@ ERRORS = [
     ("std::exception", DESCRIBE, "derives from one of the SDK's base classes"),
     ("RowSource", f"A{SOURCE} void read(SourceEmitter&) override {{}} {DESCRIBE} "
                   "static std::optional<Remembering> remembers(const Options&);", "a source with a state needs"),
+    ("RowSource", f"A{SOURCE} void read(SourceEmitter&) override {{}} {DESCRIBE} "
+                  "static std::optional<Remembering> remember(const Options&, Services);", "a source with a state"),
+    ("RowTransform", f"Output<double> n; A{MADE} {PROCESS} {DESCRIBE}", "one of weir's, such as weir::Int"),
     ("RowDestination", f"A(const Options&, DestinationSetup&) {{}} void write(const Batch&) override {{}} {DESCRIBE} "
                        "static WriteTarget target(const Options&, Services); "
                        "static std::unique_ptr<StateKeeper> state_keeper(const Options&, Services);", "store_state()"),
@@ -54,3 +57,61 @@ class Mistakes(WeirCase):
     def test_warnings(self):
         classes = [("RowTransform", f"Output<Int> n; A{MADE} {DESCRIBE} {members}") for members, _ in WARNINGS]
         self.assert_one_each(self.messages(classes, "warning"), [words for _, words in WARNINGS])
+
+
+PROLOGUE = """#include <weir/plugin.hpp>
+using namespace weir;
+struct Lines : RowFormat {
+  static Description describe() { return {"lines", "Doesn't say that it uses files."}; }
+  Lines(const Options&, DestinationSetup& setup) : RowFormat(setup, {}) {}
+  void encode_row(Row, std::string& out) const override { out += "a row;"; }
+};
+struct Slip : Transform {
+  static Description describe() {
+    return Description("slip", "A test.").option<std::int64_t>("which", "A test.").optional<bool>("prefix", "A test.");
+  }
+  Slip(const Options& options, Setup&) : options(options) {}
+  Options options;
+  Flow process(const Chunk& chunk, TransformOutput& out) override {
+    switch (options.get<std::int64_t>("which")) {
+"""
+EPILOGUE = """}
+    out.emit_aligned(chunk);
+    return Flow::GoOn;
+  }
+};
+WEIR_PLUGIN("slips", "1", Slip, Lines)"""
+
+# A statement about a chunk of one int column, and what the run then says. An empty one is no mistake.
+SLIPS = [
+    ("chunk[0].get<Float>(0)", "error: a column of int was read as float"),
+    ("chunk[0].get<Text>(0)", "error: a column of int was read as text"),
+    ("chunk[0].values<Float>()", "error: a column of int was read as float"),
+    ("Builder(Type::list(Kind::Int)).elements().append<Float>(2.0)", "error: a column of int was filled as float"),
+    ("Builder(Type::decimal(4, 2)).append<Decimal>(10000)", "error: a value has too many digits"),
+    ("Builder(Type::decimal(4, 2)).append<Decimal>(-10000)", "error: a value has too many digits"),
+    ("out.emit({1, {}}, {})", "error: a chunk's count of columns is 0"),
+    ('options.find<bool>("prefx")', 'warning: its code asks for an option "prefx"'),
+    ('options.has("other"); Builder(Type::decimal(4, 2)).append<Decimal>(-9999)', ""),
+    ("Builder(Kind::Float).append<Int>(chunk[0].get<Timestamp>(0))", ""),
+]
+
+
+class MistakesInARun(WeirCase):
+    """The project's own build says WEIR_UNCHECKED, so this plugin is compiled as a stranger's is."""
+
+    def test_slips(self):
+        cases = "".join(f"case {i}: {code}; break;\n" for i, (code, _) in enumerate(SLIPS))
+        subprocess.run(["g++", "-std=c++20", "-shared", "-fPIC", f"-I{ROOT}/sdk/include", "-xc++", "-", "-oslips.so"],
+                       input=PROLOGUE + cases + EPILOGUE, text=True, cwd=self.dir, check=True)
+        for i, (code, words) in enumerate(SLIPS):
+            steps = [{"source": "rows", "rows": [{"n": 1}]}, {"transform": "slip", "which": i, "prefix": True},
+                     {"destination": "lines", "path": "out.txt"}]
+            with self.subTest(code):
+                said = self.job(steps, "--plugin-dir", ".", status=int(words.startswith("error"))).stderr
+                self.assertEqual(said == "", words == "", said)
+                for part in words.split(": "):
+                    self.assertIn(part, said)
+        self.assertEqual(self.read("out.txt"), "a row;")
+        self.assertIn("transform slip", self.weir("plugins", "slips", "--plugin-dir", ".").stdout)
+        self.job(steps, status=2, says=["WEIR_PLUGIN_PATH"])

@@ -43,5 +43,9 @@ class TextSource(WeirCase):
         self.write("in.stanzas", b"a: 1\n\na: \xff\nb: 2\n\na: 3\n")
         self.assertEqual(self.read_as("in.stanzas", "--rejects", "bad.jsonl"), '{"a":1}\n{"a":3}\n')
 
+    def test_a_column_needs_a_name(self):
+        self.write("in.stanzas", "a: 1\n\nb\0: 2\n")
+        self.read_as("in.stanzas", status=1, says=["line 3", "the name of a column"])
+
     def test_a_file_system_serves_it(self):
         self.assertEqual(self.read_as("inline://n: 1/a.stanzas"), '{"n":1}\n')

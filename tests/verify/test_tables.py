@@ -44,7 +44,8 @@ class Tables(WeirCase):
         self.verify("", "--only", "flat", "--strict")
         self.assertIn("rejects every row", self.verify("rejects_structs", "--only", "flat"))
         self.verify("rejects_structs", "--only", "flat", "--strict", status=1, says=["flat: types (warning)"])
-        self.weir("plugin", "verify", EXAMPLES / "outbox.so", "--strict", status=1, says=["outbox: output (skipped)"])
+        said = self.weir("plugin", "verify", EXAMPLES / "outbox.so", "--strict", status=1).stderr
+        self.assertRegex(said, r"outbox: \w+ and \d+ more \(skipped\)")
 
     def test_the_librarys_own_source_reads_the_sample(self):
         self.write("a.stanzas", "n: 1\n\nn: 2\n\nn: 3\n")

@@ -90,6 +90,11 @@ std::vector<const Entry*> entries_named(const Host& host, const std::optional<st
     if (!name || entry.info->name == name || entry.full_name() == name) found.push_back(&entry);
     known.push_back(entry.info->name);
   }
+  if (found.empty()) {
+    for (const auto& entry : found_components(host)) {
+      if (entry.file->info.name == name) found.push_back(&entry);
+    }
+  }
   if (name && found.empty())
     throw mistake("there is no component " + quote(*name)).with_hint(suggest(*name, known));
   return found;
@@ -115,13 +120,13 @@ int plugins(const Arguments& arguments) {
 }  // namespace
 
 Command plugins_command() {
-  return {
-      "plugins",
-      {"[COMPONENT]"},
-      "Lists every component and its library.\nWith a name, shows that component's options and an example.",
-      {{"json", "", "Prints JSON."}},
-      {"weir plugins", "weir plugins csv"},
-      plugins};
+  return {"plugins",
+          {"[COMPONENT]"},
+          "Lists every component and its library.\nWith the name of a component, or of a plugin, shows the "
+          "options and an example.",
+          {{"json", "", "Prints JSON."}},
+          {"weir plugins", "weir plugins csv"},
+          plugins};
 }
 
 }  // namespace weir::app

@@ -11,7 +11,7 @@ namespace {
 class Stanzas : public weir::TextSource {
  public:
   static weir::Description describe() {
-    return with_options(weir::Description("stanzas", "Reads records of `name: value` lines."))
+    return weir::Description("stanzas", "Reads records of `name: value` lines.")
         .example(R"({"path": "stock.stanzas"})")
         .extensions({".stanzas"});
   }

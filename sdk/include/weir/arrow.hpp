@@ -270,7 +270,12 @@ WEIR_APART Column import_array(const ArrowArray& array, const Type& type,
 
 /// Arrow's arrays carry no types, so the other side would read a column of the wrong one out of its bounds.
 WEIR_APART void check_types(const Chunk& chunk, const Schema& schema) {
-  for (std::size_t i = 0; i < std::min(chunk.columns.size(), schema.size()); ++i) {
+  if (chunk.columns.size() != schema.size()) {
+    throw bug("a chunk's count of columns is " + std::to_string(chunk.columns.size()) +
+              ", and its output's " + std::to_string(schema.size()))
+        .with_hint("declare those that it has, with setup.set_schema()");
+  }
+  for (std::size_t i = 0; i < schema.size(); ++i) {
     if (chunk[i].kind() == schema[i].type.kind() || chunk[i].layout().all_null) continue;
     if (chunk[i].type().has_bytes() && schema[i].type.has_bytes()) continue;
     throw bug("the column " + quote(schema[i].name) + " was declared as " + schema[i].type.to_string() +

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 #include <weir/buffer.hpp>
+#include <weir/detail/access.hpp>
 #include <weir/type.hpp>
 
 namespace weir {
@@ -65,6 +66,7 @@ class Column {
   template <class T>
   typename T::Value get(std::size_t row) const {
     using Value = typename T::Value;
+    detail::check_access<T>(at_.type, "read");
     if constexpr (std::is_same_v<Value, bool>) {
       return get_bit(static_cast<const std::uint8_t*>(at_.values), at_.offset + row);
     } else if constexpr (std::is_same_v<Value, std::string_view>) {
@@ -83,6 +85,7 @@ class Column {
     requires(std::is_arithmetic_v<typename T::Value> && sizeof(typename T::Value) >= 4 &&
              sizeof(typename T::Value) <= 8)
   std::span<const typename T::Value> values() const {
+    detail::check_access<T>(at_.type, "read");
     return {static_cast<const typename T::Value*>(at_.values) + at_.offset, at_.size};
   }
 

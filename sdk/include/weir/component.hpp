@@ -22,6 +22,12 @@ const void* functions_of() {
   return Table::table();
 }
 
+template <class T>
+void add_what_its_base_needs([[maybe_unused]] Description& description) {
+  if constexpr (IsA<T, TextFormat>) description.uses_files();
+  if constexpr (requires { typename T::TextOptions; }) T::TextOptions::add_to(description);
+}
+
 /// Wraps a row-at-a-time object so that it takes chunks.
 template <class T, class SetupType>
 auto at_chunk_level(std::unique_ptr<T> object, [[maybe_unused]] SetupType& setup) {
@@ -51,6 +57,7 @@ class Component {
     // Nothing more is compiled for a class that is wrong, so that its one error stands alone.
     if constexpr (detail::is_sound<T, Extra...>()) {
       using Table = detail::TableOf<T>;
+      detail::add_what_its_base_needs<T>(description);
       typename Table::Make make = [extra...](const Options& options, auto& setup) {
         return detail::at_chunk_level(std::make_unique<T>(options, setup, extra...), setup);
       };
@@ -107,7 +114,8 @@ class Component {
   static weir_status create_instance(const weir_component* component, const weir_host* host,
                                      const weir_value* options, void** self, weir_error* error) {
     const auto& create = static_cast<const Component*>(component->data)->create_;
-    return detail::guard(error, [&] { *self = create(Options(*options), Services(*host)).release(); });
+    return detail::guard(
+        error, [&] { *self = create(Options(*options, *component, *host), Services(*host)).release(); });
   }
 
   static const void* find_extension(const weir_component* component, const char* name) {

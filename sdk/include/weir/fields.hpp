@@ -13,6 +13,14 @@ namespace detail {
 /// The index of a handle that was never assigned.
 inline constexpr std::size_t no_column = SIZE_MAX;
 
+template <class T>
+constexpr bool is_column_type() {
+  static_assert(
+      std::is_same_v<T, Any> || requires { T::kind; },
+      "a column's type is one of weir's, such as weir::Int, weir::Float or weir::Text");
+  return true;
+}
+
 [[noreturn]] inline void refuse_old_row() {
   throw bug("a row was changed after the next was emitted").with_hint("set all its columns first");
 }
@@ -22,6 +30,7 @@ inline constexpr std::size_t no_column = SIZE_MAX;
 /// A column to read, found and checked once, before the first row.
 template <class T = Any>
 struct Input {
+  static_assert(detail::is_column_type<T>());
   std::size_t index = detail::no_column;
   Type type;
 };
@@ -29,6 +38,7 @@ struct Input {
 /// A column to write.
 template <class T = Any>
 struct Output {
+  static_assert(detail::is_column_type<T>());
   std::size_t index = detail::no_column;
   std::size_t outlet = 0;  // The transform's output that has the column.
 };
@@ -45,7 +55,7 @@ class Cell {
   template <class T>
   typename T::Value get() const {
     if (is_null()) throw bug("a null was read as a value");
-    if (column_->kind() != T::kind) throw bug("a " + type().to_string() + " was read as another type");
+    if (column_->kind() != T::kind) detail::refuse_access(type(), "read", T::kind);
     return column_->get<T>(row_);
   }
 
@@ -104,7 +114,8 @@ class NewRow {
   template <class T>
   NewRow& set(Output<T> output, typename T::Value value) {
     Builder& target = builder(output);
-    if (!detail::holds<typename T::Value>(target.type().kind())) refuse_type(T::kind, target.type());
+    if (!detail::holds<typename T::Value>(target.type().kind()))
+      detail::refuse_access(target.type(), "set", T::kind);
     target.template append<T>(value);
     return *this;
   }
@@ -140,7 +151,8 @@ class NewRow {
   /// The column's builder, ready for this row's value: append one. This is how to make a list or a struct.
   template <class T>
   Builder& builder(Output<T> output) {
-    if (output.outlet != outlet_ || output.index >= builders_.size()) refuse_column(output.index);
+    if (output.outlet != outlet_ || output.index >= builders_.size())
+      refuse_column(output.index, output.outlet == outlet_);
     Builder& builder = builders_[output.index];
     if (builder.size() != index_) {
       if (builder.size() > index_ + 1) detail::refuse_old_row();
@@ -151,13 +163,13 @@ class NewRow {
   }
 
  private:
-  [[noreturn]] static void refuse_column(std::size_t index) {
-    if (index != detail::no_column) throw bug("a column was set in a row of another output than its own");
-    throw bug("an Output was set that was never assigned")
-        .with_hint("assign it what setup.add_column() gives");
-  }
-  [[noreturn]] static void refuse_type(Kind kind, const Type& type) {
-    throw bug("a column of " + type.to_string() + " was set as " + std::string(detail::name_of_kind(kind)));
+  [[noreturn]] static void refuse_column(std::size_t index, bool is_own_output) {
+    if (index == detail::no_column) {
+      throw bug("an Output was set that was never assigned")
+          .with_hint("assign it what setup.add_column() gives");
+    }
+    if (!is_own_output) throw bug("a column was set in a row of another output than its own");
+    throw bug("an Output was set whose column is gone").with_hint("call set_schema() before add_column()");
   }
 
   std::span<Builder> builders_;

@@ -1,6 +1,8 @@
 // A step's options and the job's parameters, as a component reads them.
 #pragma once
 
+#include <weir/abi/plugin.h>
+
 #include <charconv>
 #include <cstdlib>
 #include <optional>
@@ -30,7 +32,12 @@ namespace detail {
 
 /// How options of type T are declared and read.
 template <class T>
-struct OptionType;
+struct OptionType {
+  static_assert(
+      sizeof(T) == 0,
+      "an option is a bool, a std::int64_t, a double, a std::string, a weir::Size, a weir::JsonText, "
+      "or a weir::List or weir::Map of those");
+};
 
 template <class Number>
 Number read_number(const weir_value& value) {
@@ -111,6 +118,9 @@ struct OptionType<std::vector<std::pair<std::string, T>>> {
 class Options {
  public:
   explicit Options(const weir_value& map) : items_(map.items, map.item_count) {}
+  /// Those of a component, which can tell a name that it has misspelt.
+  Options(const weir_value& map, const weir_component& component, const weir_host& host)
+      : items_(map.items, map.item_count), component_(&component), host_(&host) {}
 
   /// Every entry as the host gave it. A parameter's kind and exact digits are found here.
   std::span<const weir_value> entries() const { return items_; }
@@ -125,18 +135,17 @@ class Options {
   /// The entry that a `:name` in the user's code stands for, where these are the job's parameters.
   WEIR_APART const weir_value& parameter(std::string_view name) const {
     if (const weir_value* value = entry(name)) return *value;
-    TextList known;
-    for (const auto& item : items_) known.emplace_back(view_of(item.key));
+    const TextList known = names();
     throw mistake("there is no parameter " + quote(name))
         .with_hint(known.empty() ? "declare it in the job's \"params\"" : suggest(name, known));
   }
 
-  bool has(std::string_view name) const { return entry(name) != nullptr; }
+  bool has(std::string_view name) const { return asked_for(name) != nullptr; }
 
   /// An option that may be absent. Any scalar can be read as std::string, as it was written.
   template <class T>
   std::optional<T> find(std::string_view name) const {
-    const weir_value* value = entry(name);
+    const weir_value* value = asked_for(name);
     return value ? std::optional<T>(detail::OptionType<T>::read(*value)) : std::nullopt;
   }
 
@@ -147,12 +156,40 @@ class Options {
   }
 
  private:
+  const weir_value* asked_for(std::string_view name) const {
+    const weir_value* value = entry(name);
+#ifndef WEIR_UNCHECKED
+    if (!value && component_) warn_if_misspelt(name);
+#endif
+    return value;
+  }
+
+  /// It is no error, since code that several components share may well ask for what only some declare.
+  WEIR_APART void warn_if_misspelt(std::string_view name) const {
+    for (const weir_option* const* option = component_->options; *option; ++option) {
+      if (name == (*option)->name) return;
+    }
+    const auto meant = likely_meant(name, names());
+    if (!meant) return;
+    const std::string message = "its code asks for an option " + quote(name) +
+                                " that it doesn't declare, and may so ignore " + quote(*meant);
+    host_->log(host_, WEIR_LOG_WARNING, detail::to_c(message));
+  }
+
+  WEIR_APART TextList names() const {
+    TextList all;
+    for (const auto& item : items_) all.emplace_back(view_of(item.key));
+    return all;
+  }
+
   WEIR_APART const weir_value& required(std::string_view name) const {
     if (const weir_value* value = entry(name)) return *value;
     throw mistake("the option " + quote(name) + " is missing");
   }
 
   std::span<const weir_value> items_;
+  const weir_component* component_ = nullptr;
+  const weir_host* host_ = nullptr;
 };
 
 /// Gives what `body` gives, and blames the option `name` for an error in it that blames no other.

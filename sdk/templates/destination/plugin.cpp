@@ -10,7 +10,6 @@ class MyDestination : public weir::RowFormat {
     return weir::Description("@name@", "Writes a line for each value of a text column.")
         .option<std::string>("column", "The column to write.")
         .example(R"({"path": "titles.txt", "column": "title"})")
-        .uses_files()
         .writes_text()
         .appends();
   }

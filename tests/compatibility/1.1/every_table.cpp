@@ -201,7 +201,7 @@ struct Count : GatheringTransform {
 
 /// Lines of name=value.
 struct Pairs : TextSource {
-  static Description describe() { return with_options({"pairs", "A test."}).example(R"({"path": "a"})"); }
+  static Description describe() { return Description("pairs", "A test.").example(R"({"path": "a"})"); }
   Pairs(const Options& options, SourceSetup& setup)
       : TextSource(options, setup, [](std::string_view line, TextRecord& record) {
           const std::size_t sign = line.find('=');

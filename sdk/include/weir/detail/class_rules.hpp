@@ -79,12 +79,17 @@ concept OwnsSaveState = std::is_same_v<decltype(&T::save_state), std::string (T:
 template <class T>
 concept OwnsStoreState = std::is_same_v<decltype(&T::store_state), bool (T::*)(const StateChange&)>;
 
+template <class T>
+concept MisspellsRemembers = requires(const Options& options, Services services) {
+  std::optional<Remembering>(T::remember(options, services));
+};
+
 /// The static members are found by name, so one that is misspelt or mistyped would only be passed over.
 template <class T>
 constexpr void check_optional_members() {
   static_assert(
       !requires(const Options& options) { T::check(options); }, "check() takes the options and the Services");
-  static_assert(Remembers<T> || !(requires { &T::remembers; } || OwnsSaveState<T>),
+  static_assert(Remembers<T> || !(requires { &T::remembers; } || MisspellsRemembers<T> || OwnsSaveState<T>),
                 "a source with a state needs a public "
                 "`static std::optional<weir::Remembering> remembers(const weir::Options&, weir::Services)`");
   static_assert(!(Remembers<T> && LacksSaveState<T>), "a Source that remembers overrides save_state()");
@@ -155,7 +160,9 @@ template <class T>
 const char* flaw_of([[maybe_unused]] std::uint32_t flags) {
   if constexpr (ChecksAsAnObject<T>) return check_on_an_object<T>();
   if constexpr (std::is_same_v<TableOf<T>, TransformTable>) {
-    if constexpr (OverridesFinish<T>) {
+    if constexpr (requires { typename T::Gathering; }) {
+      if ((flags & WEIR_STATELESS) != 0) return "a GatheringTransform holds rows, so it can't be stateless()";
+    } else if constexpr (OverridesFinish<T>) {
       if ((flags & WEIR_STATELESS) != 0)
         return "its finish() would never be called, as it says that it is stateless: remove one of the two";
     } else if constexpr (HidesFinish<T>) {

@@ -134,6 +134,8 @@ class TextRecords {
 
   std::size_t column_named(std::string_view name) {
     if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+    if (name.empty() || name.find('\0') != std::string_view::npos)
+      throw bad_row(quote(name) + " can't be the name of a column");
     if (are_fixed_) {
       throw bad_row("no record that the types were inferred from has this column")
           .in_column(name)

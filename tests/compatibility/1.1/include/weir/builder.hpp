@@ -22,6 +22,8 @@ class Builder {
   /// `T` must be laid out as the builder's type is. Text must be UTF-8.
   template <class T>
   void append(typename T::Value value) {
+    detail::check_access<T>(type_, "filled");
+    if constexpr (T::kind == Kind::Decimal) detail::check_digits(type_, value);
     if constexpr (std::is_same_v<typename T::Value, std::string_view>) {
       bytes_.append(value);
       end_bytes();
@@ -171,7 +173,7 @@ class Builder {
  private:
   bool has_offsets() const { return type_.has_bytes() || type_.kind() == Kind::List; }
 
-  /// append() is too hot for a check, but a value of another type mostly leaves too few bytes.
+  /// Where append() is unchecked, a value of another type still mostly leaves too few bytes.
   WEIR_APART void check_filled() const {
     const std::size_t entries = has_offsets() ? size_ + 1 : size_;
     const std::size_t width = type_.kind() == Kind::Bool ? 1 : value_width(type_.kind());

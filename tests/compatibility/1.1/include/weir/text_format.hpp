@@ -5,9 +5,9 @@
 
 namespace weir {
 
-/// A file format whose rows are encoded one by one. Its description says uses_files(), writes_text() if its
-/// bytes are UTF-8, and appends() if it has no footer. The host does the rest: `path`, `mode`, `{batch}`,
-/// `encoding`, compression and atomic replacement.
+/// A file format whose rows are encoded one by one. Its description says writes_text() if its bytes are
+/// UTF-8, and appends() if it has no footer. The host does the rest: `path`, `mode`, `{batch}`, `encoding`,
+/// compression and atomic replacement.
 class TextFormat : public Destination {
  public:
   /// What stands around and between the rows of a file. All of it counts towards a batch's size.

@@ -35,20 +35,28 @@ class TextRecord {
   detail::TextRecords& records_;
 };
 
-/// A class derived from this has a `describe()` that goes through with_options(), and a constructor
-/// `(const Options&, SourceSetup&)` that gives this one its function.
+namespace detail {
+
+struct TextOptions {
+  static void add_to(Description& description) {
+    declare_type_options(description);
+    declare_spelling_options(description);
+    description.uses_files().reads_text();
+  }
+};
+
+}  // namespace detail
+
+/// A class derived from this has a `describe()`, and a constructor `(const Options&, SourceSetup&)` that
+/// gives this one its function. It gets all the options that `csv` has for finding files and typing values,
+/// from `path` to `date_format`.
 class TextSource : public Source {
  public:
   /// Is given each line that no record has taken. It sets the record's columns, or none to skip the line, or
   /// throws bad_row(). Each reading of each file has a fresh copy, which may keep a header in its captures.
   using CutRecord = std::function<void(std::string_view line, TextRecord& record)>;
 
-  /// Adds all that `csv` has for finding files and typing values, from `path` to `date_format`.
-  static Description with_options(Description description) {
-    declare_type_options(description);
-    declare_spelling_options(description);
-    return description.uses_files().reads_text();
-  }
+  using TextOptions = detail::TextOptions;
 
   TextSource(const Options& options, SourceSetup& setup, CutRecord cut)
       : services_(setup.services()), cut_(std::move(cut)), typing_(options, setup) {

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <limits>
 #include <type_traits>
-#include <weir/type.hpp>
+#include <weir/detail/access.hpp>
 
 #define WEIR_DETAIL_CHANGES_VALUE                                                                 \
   [[deprecated(                                                                                   \
@@ -16,26 +16,6 @@
       "column with another type, or convert the value yourself")]]
 
 namespace weir::detail {
-
-inline std::string_view name_of_kind(Kind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
-
-/// Whether a column of this kind is laid out as values of this C++ type are.
-template <class Value>
-constexpr bool holds(Kind kind) {
-  if constexpr (std::is_same_v<Value, std::string_view>) {
-    return kind == Kind::Text || kind == Kind::Binary || kind == Kind::Json;
-  } else if constexpr (std::is_same_v<Value, std::int64_t>) {
-    return kind == Kind::Int || kind == Kind::Timestamp || kind == Kind::TimestampTz;
-  } else if constexpr (std::is_same_v<Value, Int128>) {
-    return kind == Kind::Decimal;
-  } else if constexpr (std::is_same_v<Value, std::int32_t>) {
-    return kind == Kind::Date;
-  } else if constexpr (std::is_same_v<Value, double>) {
-    return kind == Kind::Float;
-  } else {
-    return kind == Kind::Bool;
-  }
-}
 
 template <class V>
 concept Whole = std::is_integral_v<V> || std::is_same_v<V, Int128> || std::is_same_v<V, UInt128>;
