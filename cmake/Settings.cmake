@@ -36,6 +36,7 @@ add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 if(WEIR_SANITIZE)
   add_compile_options(-fsanitize=${WEIR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${WEIR_SANITIZE})
+  add_compile_definitions(XXH_NO_INLINE_HINTS=1)  # At -Og, GCC refuses the inlining that xxHash insists on.
 endif()
 
 if(WIN32)

@@ -12,7 +12,7 @@ add_library(Boost::container INTERFACE IMPORTED)  # FindBoost has Boost.JSON lin
 add_library(weir_manifest OBJECT ${CMAKE_CURRENT_LIST_DIR}/manifest.rc)
 target_include_directories(weir_manifest PRIVATE ${CMAKE_CURRENT_LIST_DIR})
 set_target_properties(weir_manifest PROPERTIES COMPILE_OPTIONS "")
-link_libraries($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:weir_manifest>>)
+link_libraries($<BUILD_INTERFACE:$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:weir_manifest>>>)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
   set(weir_wrapped _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)

@@ -13,6 +13,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from duckdb_client import duckdb
+from mysql_server import MySqlServer
 from postgres_server import PostgresServer, program
 from web_server import Answer, WebServer
 from weir_case import WeirCase
@@ -48,6 +50,12 @@ class Nights(WeirCase):
 
     def files_to_postgres(self, server):
         self.files({"destination": "postgres", "url": server.url(), "table": "files"})
+
+    def files_to_mysql(self, server):
+        self.files({"destination": "mysql", "url": server.url(), "table": "files"})
+
+    def files_to_duckdb(self):
+        self.files({"destination": "duckdb", "path": "out.duckdb", "table": "files"})
 
     def cursor(self):
         self.job([{"source": "sqlite", "path": "shop.db", "cursor": "day"},
@@ -105,6 +113,13 @@ class Nights(WeirCase):
             server.sql("create table t (id int primary key); insert into t values (1)")
             self.changes(server)
             (folder / "changes.sql").write_text(self.dump("changes.db"))
+        with MySqlServer() as server:
+            self.files_to_mysql(server)
+            dump = ["mariadb-dump", "--no-defaults", f"--socket={server.socket}", "--user=root", "--compact", "shop"]
+            lines = subprocess.check_output(dump, text=True).splitlines(keepends=True)
+            (folder / "mysql.sql").write_text("".join(line for line in lines if not line.startswith("/*")))
+        self.files_to_duckdb()
+        (folder / "duckdb.sql").write_text(duckdb(".dump\n", self.dir / "out.duckdb"))
         self.write("job.json", json.dumps({"steps": PLAN}))
         for words in ("plan job.json --shards 2 --dir plan", "shard plan 0", "shard plan 1"):
             self.weir(*words.split())

@@ -12,7 +12,7 @@ HERE, NOW = Path(__file__).parent, ROOT / "sdk"
 THEN = HERE / "1.0"
 # Each one's count of structs, and the digest of its folder.
 RELEASES = {"1.0": (28, "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f"),
-            "1.1": (59, "115667cbf585c8d8534796217a7e6fb6e5d5b9a3ec7e67a16ae7294317964f93")}
+            "1.1": (59, "99a3ebcdb2c2caf8a0b156c44d9316759094378037c647bfae4c4efb6fcb891e")}
 MAY_RISE = {"WEIR_ABI_MINOR", "WEIR_TYPE_SET"}
 
 

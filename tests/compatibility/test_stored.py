@@ -3,8 +3,11 @@
 import json
 import os
 import shutil
+import unittest
 from pathlib import Path
 
+from duckdb_client import duckdb
+from mysql_server import MySqlServer
 from nights import SHOP, Nights
 from postgres_server import PostgresServer
 
@@ -37,6 +40,18 @@ class Stored(Nights):
             server.sql((STORED / "postgres.sql").read_text())
             self.files_to_postgres(server)
             self.assertEqual(server.sql("select id from files order by id"), ["1", "2", "3", "4"])
+
+    def test_a_state_in_mysql(self):
+        with MySqlServer() as server:
+            server.sql((STORED / "mysql.sql").read_text())
+            self.files_to_mysql(server)
+            self.assertEqual(server.sql("select id from files order by id"), ["1", "2", "3", "4"])
+
+    @unittest.skipUnless(os.path.isfile(os.environ.get("DUCKDB", "")), "this build has no DuckDB")
+    def test_a_state_in_duckdb(self):
+        duckdb((STORED / "duckdb.sql").read_text(), self.dir / "out.duckdb")
+        self.files_to_duckdb()
+        self.assertEqual(duckdb("select id from files order by id", self.dir / "out.duckdb").split(), list("1234"))
 
     def test_a_cursor_with_its_ties(self):
         self.sqlite("shop.db", SHOP + "insert into orders values (4, 7), (5, 8)")

@@ -109,7 +109,18 @@ def parse_dated(text):
     return Decimal(text) if text.endswith("infinity") else parse_moment(text)
 
 
-class Postgres:
+class OnAServer:
+    def __init__(self, server):
+        self.server = server
+
+    def step(self, table):
+        return {"url": self.server.url(), "table": table}
+
+    def columns(self, random):
+        return awkward.typed_columns(random, self.TYPES) + random.sample(awkward.text_columns(random), 8)
+
+
+class Postgres(OnAServer):
     name = "postgres"
     TEXTS = ["text", "varchar(3)", "name"]
     EXISTING = TEXTS + ["char(3)", "smallint", "integer", "bigint", "real", "double precision", "numeric",
@@ -131,15 +142,6 @@ class Postgres:
         "timestamptz": parse_dated, "time": parse_clock, "uuid": UUID, "bpchar": Padded, "float4": Real,
         "json": lambda text: Json(parse_json(text)), "jsonb": lambda text: Json(parse_json(text)),
     }
-
-    def __init__(self, server):
-        self.server = server
-
-    def step(self, table):
-        return {"url": self.server.url(), "table": table}
-
-    def columns(self, random):
-        return awkward.typed_columns(random, self.TYPES) + random.sample(awkward.text_columns(random), 8)
 
     def create(self, tables, names):
         self.server.sql("".join(f"create table {table} (id text, {', '.join(f'{name} {declared}' for name in names)});"

@@ -4,9 +4,8 @@ import math
 import struct
 from decimal import Decimal
 
-import awkward
 from cells import Json, Moment, Padded, Real, parse_clock, parse_json, parse_moment
-from database_stores import literal
+from database_stores import OnAServer, literal
 from text_stores import by_id
 
 
@@ -33,7 +32,7 @@ def parse_time(text):
     return text if text.startswith("-") or len(text.split(":")[0]) > 2 else parse_clock(text)
 
 
-class MySql:
+class MySql(OnAServer):
     name = "mysql"
     TEXTS = ["text", "varchar(3)", "varchar(9) character set latin1", "enum('a', '1', 'NA')"]
     EXISTING = TEXTS + ["char(3)", "tinyint", "int unsigned", "bigint", "bigint unsigned", "bit(9)", "year", "float",
@@ -51,15 +50,6 @@ class MySql:
         "time": parse_time, "json": lambda text: Json(parse_json(text)),
     }
     AS_TEXT = {"bit": "{} + 0", "float": "cast({} as double)"}
-
-    def __init__(self, server):
-        self.server = server
-
-    def step(self, table):
-        return {"url": self.server.url(), "table": table}
-
-    def columns(self, random):
-        return awkward.typed_columns(random, self.TYPES) + random.sample(awkward.text_columns(random), 8)
 
     def create(self, tables, names):
         self.server.sql("".join(f"create table {table} (id text, {', '.join(f'{name} {declared}' for name in names)})"

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from weir_case import WeirCase
+from weir_case import ServerCase
 
 MYSQL = os.environ.get("WEIR_MYSQL")
 SETTINGS = ["--skip-name-resolve", "--innodb-flush-log-at-trx-commit=0", "--innodb-buffer-pool-size=32M",
@@ -71,19 +71,8 @@ class MySqlServer:
                 for line in output.split("\n")[:-1]]
 
 
-class MySqlCase(WeirCase):
-    """Starts a server for the class, and gives each test an empty database."""
-
+class MySqlCase(ServerCase):
     make_server = MySqlServer
-
-    @classmethod
-    def setUpClass(cls):
-        cls.server = cls.enterClassContext(cls.make_server())
-
-    def setUp(self):
-        super().setUp()
-        self.sql, self.url = self.server.sql, self.server.url()
-        self.drop_everything()
 
     def drop_everything(self):
         self.sql("drop database shop; create database shop")

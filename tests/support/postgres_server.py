@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from weir_case import WeirCase
+from weir_case import ServerCase
 
 SETTINGS = "-c fsync=off -c shared_buffers=32MB -c autovacuum=off"
 # The role "guarded" needs its password; every other is trusted.
@@ -86,18 +86,10 @@ class PostgresClone(PostgresServer):
         self.admin("pg_basebackup", "-d", self.original.url(), "--checkpoint=fast", "--no-sync")
 
 
-class PostgresCase(WeirCase):
-    """Starts a server for the class, and gives each test an empty database."""
-
+class PostgresCase(ServerCase):
     make_server = PostgresServer
 
-    @classmethod
-    def setUpClass(cls):
-        cls.server = cls.enterClassContext(cls.make_server())
-
-    def setUp(self):
-        super().setUp()
-        self.sql, self.url = self.server.sql, self.server.url()
+    def drop_everything(self):
         self.sql("drop schema public cascade; create schema public")
 
     def load(self, source, table, *flags, **checks):

@@ -49,3 +49,16 @@ class WeirCase(unittest.TestCase):
         process = self.enterContext(subprocess.Popen([WEIR, *map(str, arguments)], cwd=self.dir, **options))
         self.addCleanup(process.kill)
         return process
+
+
+class ServerCase(WeirCase):
+    """Starts a server for the class, by `make_server`, and gives each test an empty database."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.server = cls.enterClassContext(cls.make_server())
+
+    def setUp(self):
+        super().setUp()
+        self.sql, self.url = self.server.sql, self.server.url()
+        self.drop_everything()

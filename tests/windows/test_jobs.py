@@ -40,6 +40,40 @@ class Jobs(WineCase):
         self.assertEqual((self.dir / "shop.db").read_bytes(), before)
         self.assertEqual(self.names(), ["orders", "shop.db"])
 
+    def test_only_what_is_new_is_loaded_and_then_moved(self):
+        night = ("copy", "inbox/*.csv", "shop.db", "-o", "table=t", "-i", "incremental=true")
+        self.write(f"inbox/{ODD}.csv", "n\n1\n")
+        self.weir(*night)
+        self.write(f"inbox/{ODD}.csv", "n\n1\n2\n")
+        self.write("inbox/b.csv", "n\n3\n")
+        self.weir(*night)
+        self.write("inbox/c.csv", "n\n4\n")
+        self.weir(*night, "-i", "move_to=done")
+        self.assertEqual(self.query("SELECT n FROM t ORDER BY n"), [(1,), (2,), (3,), (4,)])
+        self.assertIn("c.csv", os.listdir(self.dir / "done"))
+
+    def test_a_state_file_and_numbered_files(self):
+        for n in (1, 2):
+            self.write(f"inbox/{n}.csv", f"n\n{n}\n")
+            self.weir("copy", "inbox/*.csv", "runs/{run}.jsonl", "-i", "incremental=true", "--state", "state.json")
+            self.assertEqual(self.read_rows(f"runs/0000{n}.jsonl"), [{"n": n}])
+
+    def test_many_tables_and_partitions(self):
+        self.write("in/a.csv", "k,n\nx:y,1\nz,2\n")
+        self.write("in/b.csv", "m\n3\n")
+        self.weir("copy", "in/*.csv", "shop.db", "--tables", "*")
+        self.weir("copy", "shop.db", "back/{table}.jsonl", "--tables", "*")
+        self.assertEqual(self.read_rows("back/b.jsonl"), [{"m": 3}])
+        self.weir("copy", "in/a.csv", "lake/k={k}/part.csv", "-o", "partition_by=k")
+        self.weir("copy", "lake", "lake.jsonl")
+        self.assertEqual(self.read_rows("lake.jsonl"), self.read_rows("back/a.jsonl"))
+
+    def test_a_sort_beyond_memory(self):
+        numbers = [n * 7919 % 300_007 for n in range(300_000)]
+        self.write("in.csv", "n\n" + "".join(f"{n}\n" for n in numbers))
+        self.weir("copy", "in.csv", "out.csv", "--sort", "n", "--memory", "1MiB")
+        self.assertTrue(self.read("out.csv").split()[1:] == [str(n) for n in sorted(numbers)])
+
     def test_arguments_variables_and_messages_are_unicode(self):
         self.write(f"{ODD}.csv", f"名前,n\n{ODD},1\nother,2\n")
         self.weir("copy", f"{ODD}.csv", f"{ODD}/{ODD}.db", "--where", f"\"名前\" = '{ODD}'")

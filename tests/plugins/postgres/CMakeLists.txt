@@ -11,7 +11,7 @@ weir_python_test(postgres_definitions test_definitions.py)
 weir_fuzzer(postgres_text LINK weir_postgres_parts)
 
 # test_lent.py runs this program, once it has started a server for it.
-add_executable(postgres_lent_test lent_test.cpp)
+add_executable(postgres_lent_test lent_test.cpp following_test.cpp)
 target_link_libraries(postgres_lent_test PRIVATE weir_test_support weir::core weir_postgres_parts)
 weir_python_test(postgres_lent test_lent.py)
 set_property(TEST postgres_lent APPEND PROPERTY ENVIRONMENT LENT_TEST=$<TARGET_FILE:postgres_lent_test>)

@@ -1,0 +1,10 @@
+BEGIN TRANSACTION;
+CREATE TABLE files(id BIGINT);;
+INSERT INTO main.files VALUES(1);
+INSERT INTO main.files VALUES(2);
+CREATE TABLE _weir_state(state BIGINT, entry VARCHAR, "name" VARCHAR NOT NULL, "value" VARCHAR NOT NULL, revision BIGINT, PRIMARY KEY(state, entry));;
+INSERT INTO main._weir_state VALUES(7098495242517187633,'','csv /tmp/weir-nights/inbox/ -> files','1',1798723972493469);
+INSERT INTO main._weir_state VALUES(7098495242517187633,'58611f8d7be1fe2c3921234764190df9','weir','{"version":1,"run":1,"numbers_files":false,"removed":false,"tables":[{"database":"","table":"files"}]}',NULL);
+INSERT INTO main._weir_state VALUES(7098495242517187633,'9d50abcce78eafd7e9f8fc5f019f6055','file:/tmp/weir-nights/inbox/a.csv','{"read":"all","size":5,"modified":1798723967700286965,"touched":1798723967700286965,"hash":"07771a0119baa49e0f8159cbde456205","records":1,"line":2,"on_line":1}',NULL);
+INSERT INTO main._weir_state VALUES(7098495242517187633,'cb1b77c8ce232a612635fb7402ce519c','file:/tmp/weir-nights/inbox/b.csv','{"read":"all","size":5,"modified":1798723967700386652,"touched":1798723967700386652,"hash":"71468bff1df6d649f8604e2dd7154c5b","records":1,"line":2,"on_line":1}',NULL);
+COMMIT;
