@@ -12,7 +12,7 @@ HERE, NOW = Path(__file__).parent, ROOT / "sdk"
 THEN = HERE / "1.0"
 # Each one's count of structs, and the digest of its folder.
 RELEASES = {"1.0": (28, "dcf097a03dd7a36b81ed5aeee626266c85d46c4c5d652c4f9a83e80f8f47047f"),
-            "1.1": (59, "99a3ebcdb2c2caf8a0b156c44d9316759094378037c647bfae4c4efb6fcb891e")}
+            "1.1": (59, "0905cff96e2f06c3e30f9b8356b448bf95d514a280c32449849f287bfabb8470")}
 MAY_RISE = {"WEIR_ABI_MINOR", "WEIR_TYPE_SET"}
 
 

@@ -43,6 +43,12 @@ class TextSource(WeirCase):
         self.write("in.stanzas", b"a: 1\n\na: \xff\nb: 2\n\na: 3\n")
         self.assertEqual(self.read_as("in.stanzas", "--rejects", "bad.jsonl"), '{"a":1}\n{"a":3}\n')
 
+    def test_any_line_end_even_across_two_reads(self):
+        for end in ("\r", "\r\n"):
+            for padding in range(65_531, 65_535):
+                self.write("in.stanzas", f"a: {'x' * padding}{end}b: 1{end} {end}b: 2{end}".encode())
+                self.assertEqual(self.read_as("in.stanzas", "--select", "b"), '{"b":1}\n{"b":2}\n')
+
     def test_a_column_needs_a_name(self):
         self.write("in.stanzas", "a: 1\n\nb\0: 2\n")
         self.read_as("in.stanzas", status=1, says=["line 3", "the name of a column"])

@@ -73,9 +73,10 @@ class MySqlServer:
 
 class MySqlCase(ServerCase):
     make_server = MySqlServer
+    emptying = "drop database shop; create database shop"
 
     def drop_everything(self):
-        self.sql("drop database shop; create database shop")
+        self.sql(self.emptying)
 
     def tables(self):
         return sorted(self.sql("show tables"))

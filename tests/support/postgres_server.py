@@ -88,9 +88,7 @@ class PostgresClone(PostgresServer):
 
 class PostgresCase(ServerCase):
     make_server = PostgresServer
-
-    def drop_everything(self):
-        self.sql("drop schema public cascade; create schema public")
+    emptying = "drop schema public cascade; create schema public"
 
     def load(self, source, table, *flags, **checks):
         return self.weir("copy", source, self.url, "-o", f"table={table}", *flags, **checks)

@@ -52,7 +52,7 @@ class WeirCase(unittest.TestCase):
 
 
 class ServerCase(WeirCase):
-    """Starts a server for the class, by `make_server`, and gives each test an empty database."""
+    """Starts a server for the class, by `make_server`, and runs the SQL in `emptying` before each test."""
 
     @classmethod
     def setUpClass(cls):
@@ -61,4 +61,4 @@ class ServerCase(WeirCase):
     def setUp(self):
         super().setUp()
         self.sql, self.url = self.server.sql, self.server.url()
-        self.drop_everything()
+        self.sql(self.emptying)

@@ -19,10 +19,14 @@ class Stanzas : public weir::TextSource {
   Stanzas(const weir::Options& options, weir::SourceSetup& setup) : TextSource(options, setup, cut) {}
 
  private:
+  static bool is_blank(std::string_view line) {
+    return line.find_first_not_of(" \t") == std::string_view::npos;
+  }
+
   static void cut(std::string_view first, weir::TextRecord& record) {
     // All its lines are taken before any is refused, so that the next record starts in the right place.
     std::vector<std::string> lines;
-    for (std::optional line = first; line && !line->empty(); line = record.next_line())
+    for (std::optional line = first; line && !is_blank(*line); line = record.next_line())
       lines.emplace_back(*line);
     for (const std::string_view line : lines) {
       const std::size_t colon = line.find(": ");

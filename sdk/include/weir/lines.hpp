@@ -12,7 +12,7 @@ namespace weir {
 template <class Take>
 void read_lines(Services services, const std::string& path, SourceEmitter& out, Take take) {
   File file = services.open(path);
-  detail::LineReader lines(services, path,
+  detail::LineReader lines(services, path, detail::LineReader::LoneCr::IsText,
                            [&](char* bytes, std::size_t capacity) { return file.read(bytes, capacity); });
   while (true) {
     if (lines.is_idle()) out.flush();

@@ -95,7 +95,7 @@ class TextSource : public Source {
 
   /// Cuts up to `most` records, and gives how many. `take` is called whenever there are enough for a chunk.
   std::uint64_t scan(detail::TwiceRead& input, std::uint64_t most, const std::function<void()>& take) {
-    detail::LineReader lines(services_, input.path(),
+    detail::LineReader lines(services_, input.path(), detail::LineReader::LoneCr::EndsLine,
                              [&](char* bytes, std::size_t capacity) { return input.read(bytes, capacity); });
     CutRecord cut = cut_;
     std::uint64_t count = 0;
