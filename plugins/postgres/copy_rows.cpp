@@ -251,7 +251,7 @@ CopyFormat copy_format(const Schema& stream, std::span<const PgType> types) {
 
 CopyEncoder::CopyEncoder(const tables::Mapping& mapping, std::vector<PgType> types, MoneyStyle money)
     : types_(std::move(types)),
-      clocks_(mapping.time_zone, mapping.columns),
+      clocks_(mapping.time_zone, mapping.staged_columns()),
       money_(std::move(money)),
       format_(copy_format(mapping.stream, types_)) {}
 
