@@ -133,6 +133,9 @@ void Service::connect() {
 
   // Left to itself, it would ask EC2's metadata service for a region. A bucket tells its own.
   Aws::S3::S3ClientConfiguration settings(Aws::Client::ClientConfigurationInitValues{true});
+  // The SDK's constructor leaves these two unset, and a copy reads them. Our credentials don't heed them.
+  settings.credentialProviderConfig.imdsConfig.disableImds = true;
+  settings.credentialProviderConfig.imdsConfig.disableImdsV1 = true;
   settings.region = first_given({option("region"), GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"),
                                  in_profile("region"), "us-east-1"});
   settings.endpointOverride = first_given({option("endpoint"), GetEnv("AWS_ENDPOINT_URL_S3"),

@@ -146,6 +146,7 @@ class OpenFiles(FileSystemCase):
         self.run_many(60, (32, 256), mode="append")
         self.assertEqual(len(os.listdir(self.dir / "new")), 60)
 
+    @unittest.skipIf(b"__ubsan_handle" in WEIR.read_bytes(), "the sanitizer needs a pipe to check an object's type")
     def test_a_hard_limit_is_named_and_nothing_stays(self):
         self.write("in.csv", "a\n" + "1234567\n" * 10_000)
         for limit, mode in ((31, "replace"), (32, "replace"), (64, "replace"), (64, "append"), (65, "append")):
