@@ -8,13 +8,13 @@
 #include <weir/options.hpp>
 #include "answer.hpp"
 #include "checks.hpp"
+#include "chunks/null_chunk.hpp"
 #include "comparing.hpp"
 #include "fitting.hpp"
 #include "folder.hpp"
+#include "loading/plugin_info.hpp"
 #include "made_up_rows.hpp"
 #include "subject.hpp"
-#include "chunks/null_chunk.hpp"
-#include "loading/plugin_info.hpp"
 
 namespace weir::verifying {
 namespace {

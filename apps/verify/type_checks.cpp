@@ -80,8 +80,7 @@ void check_types(const Case& subject) {
     if (outcome.failure) refused.push_back(type.to_string());
     if (!outcome.failure && outcome.rows == 0 && !outcome.bad_rows.empty())
       rejected.push_back(type.to_string());
-    for (const std::size_t index : named)
-      try_type(with_column_of(found.trial, index, type), index);
+    for (const std::size_t index : named) try_type(with_column_of(found.trial, index, type), index);
   }
   if (!rejected.empty()) {
     conclude(Verdict::Warning,

@@ -3,10 +3,10 @@
 #include <numeric>
 #include <weir/detail/fact_words.hpp>
 
+#include "chunks/dealing.hpp"
 #include "planning/binding.hpp"
 #include "planning/source_files.hpp"
 #include "sharding/rules.hpp"
-#include "chunks/dealing.hpp"
 
 namespace weir::core {
 namespace {

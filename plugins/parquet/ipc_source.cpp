@@ -4,12 +4,12 @@
 #include <arrow/util/byte_size.h>
 
 #include "blocks/split_that.hpp"
+#include "chunks/null_chunk.hpp"
 #include "inference/type_options.hpp"
 #include "parquet/from_arrow.hpp"
 #include "parquet/ipc_input.hpp"
 #include "parquet/records.hpp"
 #include "parquet/schema_merge.hpp"
-#include "chunks/null_chunk.hpp"
 
 namespace weir::pq {
 namespace {

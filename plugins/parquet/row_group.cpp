@@ -9,12 +9,12 @@
 #include <weir/take.hpp>
 
 #include "blocks/split_that.hpp"
+#include "chunks/null_chunk.hpp"
 #include "parquet/from_arrow.hpp"
 #include "parquet/records.hpp"
 #include "parquet/schema_merge.hpp"
 #include "parquet/status.hpp"
 #include "text/value_text.hpp"
-#include "chunks/null_chunk.hpp"
 
 namespace weir::pq {
 namespace {

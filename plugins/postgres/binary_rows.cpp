@@ -1,19 +1,17 @@
 #include "postgres/binary_rows.hpp"
 
-#include <bit>
-#include <charconv>
-
 #include <algorithm>
-#include <cmath>
+#include <bit>
+
 #include "postgres/copy_rows.hpp"
 #include "postgres/decode.hpp"
 #include "postgres/literals.hpp"
 #include "tables/raw_fields.hpp"
+#include "tables/rounding.hpp"
 #include "text/number_text.hpp"
 #include "text/pieces.hpp"
 #include "text/time_text.hpp"
 #include "text/value_text.hpp"
-#include "tables/rounding.hpp"
 
 namespace weir::pg {
 namespace {
