@@ -165,8 +165,7 @@ void Rows::bind() {
   if (mysql_stmt_bind_result(statement_.get(), binds_.data()) != 0) fail();
 }
 
-// Binding anew forgets the row, so that comes last.
-void Rows::fetch_long_fields() {
+bool Rows::fetch_long_fields() {
   bool has_grown = false;
   for (unsigned i = 0; i < slots_.size(); ++i) {
     Slot& slot = slots_[i];
@@ -178,7 +177,7 @@ void Rows::fetch_long_fields() {
     whole.buffer_length = slot.bytes.size();
     if (mysql_stmt_fetch_column(statement_.get(), &whole, i, 0) != 0) fail();
   }
-  if (has_grown) bind();
+  return has_grown;
 }
 
 bool Rows::fetch(tables::RawRows& rows) {
@@ -186,9 +185,11 @@ bool Rows::fetch(tables::RawRows& rows) {
   has_rows_left_ = status == 0 || status == MYSQL_DATA_TRUNCATED;
   if (status == MYSQL_NO_DATA) return false;
   if (!has_rows_left_) fail();
-  fetch_long_fields();
+  const bool has_grown = fetch_long_fields();
   rows.start_row();
   for (const Slot& slot : slots_) append(slot, rows.bytes);
+  // This comes last: binding anew forgets the row, and in some releases zeroes its lengths (CONC-821).
+  if (has_grown) bind();
   return true;
 }
 

@@ -52,7 +52,8 @@ class Rows {
 
   [[noreturn]] void fail() const;
   void bind();
-  void fetch_long_fields();
+  /// True if a slot had to grow.
+  bool fetch_long_fields();
   void append(const Slot& slot, Buffer& out) const;
 
   Connection& connection_;
