@@ -25,6 +25,11 @@ set(WEIR_TEST_ENVIRONMENT
     DUCKDB=${WEIR_DUCKDB_CLI} PYTHONDONTWRITEBYTECODE=1
     TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp')
 
+set(WEIR_TEST_SECONDS 900)
+if(WEIR_SANITIZE)
+  set(WEIR_TEST_SECONDS 3600)
+endif()
+
 # weir_test(NAME SOURCES file... [LINK target...]): the Boost.Test program NAME_test.
 function(weir_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
@@ -32,7 +37,7 @@ function(weir_test name)
   target_link_libraries(${name}_test PRIVATE weir_test_support ${arg_LINK})
   weir_use_precompiled(${name}_test weir_test_headers)
   add_test(NAME ${name} COMMAND ${name}_test)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT ${WEIR_TEST_SECONDS})
 endfunction()
 
 # weir_python_test(NAME FILE [PYTHON interpreter]): a unittest file, for what needs a server or another
@@ -43,7 +48,7 @@ function(weir_python_test name file)
     set(arg_PYTHON ${Python3_EXECUTABLE})
   endif()
   add_test(NAME ${name} COMMAND ${arg_PYTHON} -m unittest ${file} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEIR_TEST_ENVIRONMENT}" TIMEOUT ${WEIR_TEST_SECONDS})
 endfunction()
 
 # weir_fuzzer(NAME [LINK target...]): fuzz/NAME_fuzzer.cpp. The preset `fuzz` links it with libFuzzer; any other
