@@ -2,8 +2,8 @@
 
 The build compiles many files as one unit, after precompiled headers, so it doesn't notice a missing #include.
 
-Most of the time would go on library headers. Those are precompiled here too, but in several sets, and a file starts
-from a set only if it includes every header of that set anyway.
+Most of the time would go on the libraries' headers and the SDK's. Those are precompiled here too, but in several sets,
+and a file starts from a set only if it includes every header of that set anyway.
 """
 
 import os
@@ -15,11 +15,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from passes import Passes
-from units import complaints, count_failures, find_header, includes_of, reach, read_units, tracked
+from units import ROOT, complaints, count_failures, find_header, includes_of, reach, read_units, tracked
 
 COMPILER = ["clang-19", "-w"]
-COSTLY = frozenset({"algorithm", "string", "vector", "memory", "functional", "chrono", "filesystem", "thread",
-                    "fmt/core.h", "fmt/format.h", "boost/test/unit_test.hpp"})
+SDK = ROOT / "sdk/include"
+COSTLY = frozenset({"algorithm", "string", "vector", "memory", "functional", "chrono", "filesystem", "mutex", "thread",
+                    "fmt/core.h", "fmt/format.h", "boost/test/unit_test.hpp", "weir/error.hpp", "weir/type.hpp",
+                    "weir/column.hpp", "weir/options.hpp", "weir/services.hpp", "weir/builder.hpp", "weir/source.hpp",
+                    "weir/destination.hpp"})
 USERS_TO_PAY_FOR_A_SET = 5
 
 
@@ -43,9 +46,10 @@ def flags_by_file(build: str) -> dict[Path, list[str]]:
 
 
 def files_to_check(flags: dict[Path, list[str]], paths: list[Path]) -> list[File]:
-    """A header that some source includes first of all is checked with that source."""
+    """A header that some source includes first of all is checked with that source, unless it is precompiled."""
     sources = [path for path in paths if path.suffix in (".c", ".cpp") and includes_of(path)]
     leading = {find_header(includes_of(path)[0], path, flags[path]) for path in sources}
+    leading -= {SDK / name for name in COSTLY}
     files = []
     for path in paths:
         if path not in leading:
@@ -57,7 +61,7 @@ def files_to_check(flags: dict[Path, list[str]], paths: list[Path]) -> list[File
 def precompile(headers: frozenset[str], output: Path) -> str:
     source = output.with_suffix(".hpp")
     source.write_text("".join(f"#include <{name}>\n" for name in sorted(headers)))
-    return complaints([*COMPILER, "-std=c++20", "-fpch-instantiate-templates", source, "-o", output])
+    return complaints([*COMPILER, "-std=c++20", f"-I{SDK}", "-fpch-instantiate-templates", source, "-o", output])
 
 
 def check(file: File, precompiled: dict[frozenset[str], Path]) -> str:
