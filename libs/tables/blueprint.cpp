@@ -99,8 +99,11 @@ class Draughtsman {
     if (!column.words.empty()) sql += " " + column.words;
     if (!known.default_value) return sql;
     const auto value = default_sql(*maker_, *known.default_value, field.type, own.has_value());
-    if (!value) leave("defaults", field.name);
-    return value ? sql + " DEFAULT " + *value : sql;
+    if (!value) {
+      leave("defaults", field.name);
+      return sql;
+    }
+    return sql + " DEFAULT " + (maker_->wraps_default(column.declaration) ? "(" + *value + ")" : *value);
   }
 
   std::string plain_declaration(const Field& field) {

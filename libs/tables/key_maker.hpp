@@ -46,6 +46,8 @@ class KeyMaker {
   /// What DEFAULT takes for a value, given as its digits, as "true" or "false", for bytes in hexadecimal, and
   /// otherwise as text. `kind` is Text for all that is written in quotes, except for a TimestampTz.
   virtual std::string literal(Kind kind, const std::string& value);
+  /// Whether a column of that declaration takes its default only in parentheses.
+  virtual bool wraps_default(const std::string& /*declaration*/) const { return false; }
   /// Nothing where such a column can't. `is_whole_key` is whether it alone is the primary key.
   virtual std::optional<Numbering> numbering(const Identity& identity, const std::string& declaration,
                                              bool is_whole_key) = 0;

@@ -21,7 +21,8 @@ constexpr unsigned mysql_client_was_idle = 4031;  // MariaDB has another use for
 constexpr const char* common_settings =
     "set names utf8mb4, sql_select_limit = 18446744073709551615, completion_type = 0;"
     "select get_lock('{}', 0), concat_ws(' ', @@hostname, @@port, @@datadir), current_user(), database(),"
-    "       @@max_allowed_packet, @@local_infile, @@wait_timeout, @@version like '%MariaDB%'";
+    "       @@max_allowed_packet, @@local_infile, @@wait_timeout, @@version like '%MariaDB%',"
+    "       json_extract('{}', '$')";
 
 std::string new_badge() {
   std::random_device dice;
@@ -36,7 +37,7 @@ Connection::Connection(Address address, Services services, std::optional<Link::C
       link_(address_, services, deadline),
       needs_no_stopping_(deadline.has_value()),
       badge_(new_badge()) {
-  const TextList facts = run(fmt::format(common_settings, badge_)).rows.at(0);
+  const TextList facts = run(fmt::format(common_settings, badge_, telling_json_number)).rows.at(0);
   server_ = {.is_mariadb = facts.at(7) == "1",
              .version = mysql_get_server_version(link_.get()),
              .place = facts[1],
@@ -45,6 +46,9 @@ Connection::Connection(Address address, Services services, std::optional<Link::C
              .max_packet = static_cast<std::size_t>(parse_int(facts[4]).value()),
              .loads_data = facts[5] == "1",
              .wait_timeout = facts[6]};
+  if (server_.is_mariadb) return;
+  const bool parses_exactly = facts.at(8) == telling_json_number;
+  server_.json_numbers = parses_exactly ? JsonNumbers::NearestDouble : JsonNumbers::RoughDouble;
 }
 
 Connection::~Connection() {

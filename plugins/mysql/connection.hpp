@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "mysql/json_numbers.hpp"
 #include "mysql/link.hpp"
 #include "tables/warnings.hpp"
 
@@ -34,6 +35,7 @@ struct Server {
   std::size_t max_packet = 0;
   bool loads_data = false;  // It allows LOAD DATA LOCAL.
   std::string wait_timeout;
+  JsonNumbers json_numbers = JsonNumbers::AsWritten;
 };
 
 /// Everything that waits throws Stopped once the run is cancelled, and a failure if the connection is lost.

@@ -68,27 +68,14 @@ bool fits_time(std::string_view text, const ColumnType& to) {
   return is_clock && tables::has_fraction_within(text, to.size.value_or(0));
 }
 
-bool keeps_json_number(std::string_view number) {
-  const auto whole = number.find_first_of(".eE") == std::string_view::npos
-                         ? parse_decimal(number, max_precision, 0)
-                         : std::nullopt;
-  return (whole && *whole >= INT64_MIN && *whole <= UINT64_MAX) || parse_float(number);
-}
-
-bool keeps_json_numbers(std::string_view json) {
-  bool is_in_string = false;
-  for (std::size_t at = 0; at < json.size(); ++at) {
-    if (json[at] == '\\') {
-      ++at;
-    } else if (json[at] == '"') {
-      is_in_string = !is_in_string;
-    } else if (!is_in_string && (json[at] == '-' || (json[at] >= '0' && json[at] <= '9'))) {
-      const std::string_view number = json.substr(at, json.find_first_not_of("0123456789+-.eE", at) - at);
-      if (!keeps_json_number(number)) return false;
-      at += number.size() - 1;
-    }
+void check_json_numbers(const Column& column, JsonNumbers kept, Misfits& misfits) {
+  for (std::uint32_t row = 0; row < column.size(); ++row) {
+    if (column.is_null(row)) continue;
+    const auto number = first_number_at_risk(column.get<Json>(row), kept);
+    if (!number) continue;
+    misfits.push_back(
+        {row, "this server's json may change the number " + quote(*number) + "; a longtext would keep it"});
   }
-  return true;
 }
 
 void check_bytes(const Column& column, const Target& target, Misfits& misfits) {
@@ -104,7 +91,7 @@ void check_bytes(const Column& column, const Target& target, Misfits& misfits) {
   if (to.family == Family::FixedBinary) {
     check([](std::string_view bytes, const ColumnType& type) { return std::ssize(bytes) == type.size; });
   }
-  if (target.rounds_json) tables::require<Json>(column, to.name, misfits, keeps_json_numbers);
+  if (to.family == Family::Json) check_json_numbers(column, target.json_numbers, misfits);
 }
 
 void check_moments(const Column& column, const Target& target, Misfits& misfits) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "mysql/column_type.hpp"
+#include "mysql/json_numbers.hpp"
 #include "zones/wall_clock.hpp"
 
 namespace weir::my {
@@ -12,7 +13,7 @@ namespace weir::my {
 struct Target {
   ColumnType type;
   bool replaces_null = false;  // With the next number, or the present time.
-  bool rounds_json = false;    // It keeps a number in JSON as a double, unless that is whole and of 64 bits.
+  JsonNumbers json_numbers = JsonNumbers::AsWritten;
   std::int64_t last_second = INT32_MAX;  // Of a timestamp, since 1970.
 };
 

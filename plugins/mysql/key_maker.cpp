@@ -81,12 +81,13 @@ std::optional<std::string> MySqlKeyMaker::own_declaration(const ColumnFacts& col
   return *type + " collate " + tables::sql_name(collation);
 }
 
-// MySQL gives a long column a default only in parentheses.
 std::string MySqlKeyMaker::literal(Kind kind, const std::string& value) {
   if (kind == Kind::TimestampTz) return in_quotes(without_utc_mark(value));
-  if (kind == Kind::Binary) return "(X'" + value + "')";
-  if (kind != Kind::Text) return value;
-  return database_.server().is_mariadb ? in_quotes(value) : "(" + in_quotes(value) + ")";
+  return kind == Kind::Text ? in_quotes(value) : KeyMaker::literal(kind, value);
+}
+
+bool MySqlKeyMaker::wraps_default(const std::string& declaration) const {
+  return !database_.server().is_mariadb && ColumnType::parse(declaration).is_long();
 }
 
 std::optional<tables::Numbering> MySqlKeyMaker::numbering(const Identity& identity,

@@ -15,6 +15,7 @@ class MySqlKeyMaker final : public tables::KeyMaker {
   Early early() const override { return Early::UniqueKeys; }
   std::optional<std::string> own_declaration(const ColumnFacts& column) override;
   std::string literal(Kind kind, const std::string& value) override;
+  bool wraps_default(const std::string& declaration) const override;
   std::optional<tables::Numbering> numbering(const Identity& identity, const std::string& declaration,
                                              bool is_whole_key) override;
   void set_next(const tables::Table& table, const std::string& column, std::int64_t next) override;

@@ -167,11 +167,15 @@ void MySqlSource::check_columns(std::span<const ResultColumn> columns) const {
   const auto kind_of = [](const ColumnType& type) {
     return type.family == Family::Json ? Kind::Text : type.natural().kind();
   };
-  bool same = columns.size() == schema_.size() + (cursor_ && cursor_->adds_rank() ? 1 : 0);
-  for (std::size_t i = 0; same && i < schema_.size(); ++i) {
-    same = needs_[i].use == Use::None || kind_of(columns[i].type) == kind_of(sent_types_[i]);
+  const std::size_t expected = schema_.size() + (cursor_ && cursor_->adds_rank() ? 1 : 0);
+  if (columns.size() != expected) throw failure("the columns have changed since the run began");
+  for (std::size_t i = 0; i < schema_.size(); ++i) {
+    if (needs_[i].use == Use::None || kind_of(columns[i].type) == kind_of(sent_types_[i])) continue;
+    throw failure(fmt::format("the server announced {}, and then sent {}",
+                              sent_types_[i].natural().to_string(), columns[i].type.natural().to_string()))
+        .in_column(schema_[i].name)
+        .with_hint("if its table was just altered, run this again; if a query computes it, cast it there");
   }
-  if (!same) throw failure("the columns have changed since the run began");
 }
 
 tables::RawRows MySqlSource::fetch() {

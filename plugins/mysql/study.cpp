@@ -12,14 +12,30 @@
 namespace weir::my {
 namespace {
 
+std::optional<std::string> only_string(const std::string& sql) {
+  if (!sql.starts_with('\'') || !sql.ends_with('\'')) return std::nullopt;
+  const TextList strings = strings_in("(" + sql + ")");
+  return strings.size() == 1 ? std::optional(strings.front()) : std::nullopt;
+}
+
+/// The text of `default ('a')`, which is the only default that MySQL allows a long column. Its catalog
+/// escapes that SQL once more, as _utf8mb4\'a\', and garbles what is not ASCII.
+std::optional<std::string> string_expression(std::string_view spelt) {
+  constexpr std::string_view charset = "_utf8mb4";
+  const bool is_ascii = std::ranges::all_of(spelt, [](unsigned char byte) { return byte < 0x80; });
+  if (!is_ascii || !spelt.starts_with(charset)) return std::nullopt;
+  spelt.remove_prefix(charset.size());
+  const auto sql = only_string(fmt::format("'{}'", spelt));
+  return sql ? only_string(*sql) : std::nullopt;
+}
+
 /// MariaDB's catalog has a default as SQL. MySQL's has the value itself, unless it is an expression.
 std::optional<std::string> spelt_constant(const CatalogColumn& column, const Server& server) {
   const std::string& spelt = column.default_value.value();
-  if (!server.is_mariadb) return column.has_default_expression ? std::nullopt : std::optional(spelt);
-  if (tables::is_sql_number(spelt)) return spelt;
-  if (!spelt.starts_with('\'') || !spelt.ends_with('\'')) return std::nullopt;
-  const TextList strings = strings_in("(" + spelt + ")");
-  return strings.size() == 1 ? std::optional(strings.front()) : std::nullopt;
+  if (server.is_mariadb) return tables::is_sql_number(spelt) ? spelt : only_string(spelt);
+  if (!column.has_default_expression) return spelt;
+  // As an expression, a time is read in the zone of whoever inserts.
+  return column.type.family == Family::Timestamp ? std::nullopt : string_expression(spelt);
 }
 
 /// Nothing for an expression, and where the catalog may have changed the value: it spells a character past

@@ -20,7 +20,7 @@ Target target_of(const CatalogColumn& column, const tables::Mapping& mapping, co
   const bool counts_further = server.is_mariadb && server.version >= mariadb_with_long_timestamps;
   return {.type = column.type,
           .replaces_null = fills_itself && !column.is_nullable && !may_not_store_null,
-          .rounds_json = column.type.family == Family::Json && !server.is_mariadb,
+          .json_numbers = server.json_numbers,
           .last_second = counts_further ? std::int64_t{UINT32_MAX} : INT32_MAX};
 }
 

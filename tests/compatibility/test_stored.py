@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from duckdb_client import duckdb
-from mysql_server import MySqlServer
+from mysql_server import MYSQL, MySqlServer
 from nights import SHOP, Nights
 from postgres_server import PostgresServer
 
@@ -41,6 +41,7 @@ class Stored(Nights):
             self.files_to_postgres(server)
             self.assertEqual(server.sql("select id from files order by id"), ["1", "2", "3", "4"])
 
+    @unittest.skipIf(MYSQL, "the sample is a dump of MariaDB")
     def test_a_state_in_mysql(self):
         with MySqlServer() as server:
             server.sql((STORED / "mysql.sql").read_text())

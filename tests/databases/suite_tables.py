@@ -36,7 +36,7 @@ class Definitions(DatabaseCase):
         self.assertEqual(self.select("select * from t order by id"), ["2.10|2.1", "2.20|2.5"])
 
     def test_columns_are_matched_by_name_in_any_case(self):
-        self.execute("create table t (a int, b int, c text default 'x')")
+        self.execute("create table t (a int, b int, c varchar(9) default 'x')")
         self.copy("B,a\n1,2\n")
         self.assertEqual(self.select("select * from t"), ["2|1|x"])
 

@@ -41,8 +41,7 @@ class MySql(suite.Suite, MySqlCase):
             self.job([{"source": "csv", "path": "in.csv"}, self.into("t", mode="history", key=["id"])])
 
         def rows_scanned():
-            return int(self.sql("select variable_value from information_schema.global_status "
-                                "where variable_name = 'HANDLER_READ_RND_NEXT'")[0])
+            return int(self.sql("show global status like 'Handler_read_rnd_next'")[0].split("|")[1])
 
         load(1)
         before = rows_scanned()

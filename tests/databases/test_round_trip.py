@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import subprocess
 
-from mysql_server import MySqlServer
+from mysql_server import MYSQL, MySqlServer
 from postgres_server import PostgresServer
 from weir_case import WeirCase
 
@@ -46,6 +46,8 @@ MARIADB = r"""
     insert into kinds (c) values (null);
     create table notes (kind bigint unsigned not null, foreign key (kind) references kinds (id) on delete cascade);
     insert into notes values (18446744073709551)"""
+if MYSQL:
+    MARIADB = MARIADB.replace("u uuid", "u char(36)")
 MARIADB_ROWS = """select id, flag, z + 0, bits + 0, y, f, d, c, e, s, t, hex(b), hex(fixed), j, day, at, moment, span, u
                   from {0}.kinds order by id; select * from {0}.notes"""
 

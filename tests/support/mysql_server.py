@@ -36,7 +36,8 @@ class MySqlServer:
         place = ["--no-defaults", f"--datadir={self.dir}/data", f"--tmpdir={self.dir}"]
         place += ["--user=root"] if os.geteuid() == 0 else []
         if MYSQL:
-            server = [f"{MYSQL}/bin/mysqld", *place, "--mysqlx=off"]
+            # With TLS, the kill tests couldn't tell when COMMIT is sent.
+            server = [f"{MYSQL}/bin/mysqld", *place, "--mysqlx=off", "--auto-generate-certs=off"]
             install = [*server, "--initialize-insecure"]
         else:
             place.append("--innodb-log-file-size=16M")

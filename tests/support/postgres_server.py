@@ -1,4 +1,7 @@
-"""A real PostgreSQL server in a scratch folder, reached through a Unix socket there."""
+"""A real PostgreSQL server in a scratch folder, reached through a Unix socket there.
+
+It is the newest that Debian has installed, unless WEIR_POSTGRES names the folder that holds another's bin/postgres.
+"""
 
 import contextlib
 import os
@@ -11,6 +14,7 @@ from pathlib import Path
 
 from weir_case import ServerCase
 
+POSTGRES = os.environ.get("WEIR_POSTGRES")
 SETTINGS = "-c fsync=off -c shared_buffers=32MB -c autovacuum=off"
 # The role "guarded" needs its password; every other is trusted.
 ACCESS = ("local all guarded scram-sha-256\nlocal all all trust\nlocal replication all trust\n"
@@ -19,7 +23,9 @@ OURS = "from pg_stat_activity where application_name = 'weir'"
 
 
 def program(name):
-    """Debian keeps the server's programs off the path."""
+    if POSTGRES:
+        return f"{POSTGRES}/bin/{name}"
+    # Debian keeps the server's programs off the path.
     installed = Path("/usr/lib/postgresql").glob(f"*/bin/{name}")
     return max(installed, key=lambda path: float(path.parts[-3]), default=name)
 

@@ -1,8 +1,10 @@
 """What is read and written stays what it was, whatever the server's settings."""
 
 import json
+from decimal import Decimal
+from random import Random
 
-from mysql_server import MySqlCase
+from mysql_server import MYSQL, MySqlCase
 
 # A declaration, a value as SQL, and what JSON Lines shows of it.
 READ = [
@@ -59,7 +61,9 @@ class Values(MySqlCase):
 
     def test_what_a_query_computes(self):
         self.sql("create table t (b bit(12), f float); insert into t values (49, 0.5)")
-        query = "select max(b) a, ifnull(b, b) b, sum(f) f, count(*) n, null z, 1 / 4 d from t group by b"
+        # MySQL 8.0 announces one type for this, and sends another.
+        either = "cast(ifnull(b, b) as unsigned)" if MYSQL else "ifnull(b, b)"
+        query = f"select max(b) a, {either} b, sum(f) f, count(*) n, null z, 1 / 4 d from t group by b"
         self.assertEqual(json.loads(self.dump("-i", f"query={query}")),
                          {"a": 49, "b": 49, "f": 0.5, "n": 1, "z": None, "d": 0.25})
 
@@ -76,6 +80,21 @@ class Values(MySqlCase):
                          "--rejects", "bad.jsonl")
                 self.assertCountEqual([reject["row"] for reject in self.read_rows("bad.jsonl")], bad)
                 self.assertEqual(self.sql("select * from t"), ["|".join(good.values())] * 2)
+
+    def test_a_number_in_json_is_kept_or_its_row_is_bad(self):
+        dice = Random(1)
+        short = [f"{dice.uniform(-180, 180):.{dice.randint(0, 12)}f}" for _ in range(1000)]
+        long = [f"{dice.random():.{dice.randint(14, 19)}f}" for _ in range(2000)]
+        far = [f"{dice.randint(1, 99999)}e{dice.randint(-40, 40)}" for _ in range(2000)]
+        numbers = short + long + far
+        self.sql("create table t (id int primary key, j json)")
+        self.write("in.csv", "id,j\n" + "".join(f"{id},[{number}]\n" for id, number in enumerate(numbers)))
+        self.load("in.csv", "t", "--rejects", "bad.jsonl")
+        kept = dict(line.split("|") for line in self.sql("select id, json_extract(j, '$[0]') from t"))
+        self.assertEqual([id for id, number in kept.items() if Decimal(number) != Decimal(numbers[int(id)])], [])
+        refused = [int(reject["row"]["id"]) for reject in self.read_rows("bad.jsonl")]
+        self.assertCountEqual([*map(int, kept), *refused], range(len(numbers)))
+        self.assertEqual([numbers[id] for id in refused if id < len(short)], [])
 
     def test_text_stays_text_by_either_route(self):
         texts = ["\\N", "NULL", "", "a\tb\nc\r\0\x1a", "'); drop table t; --", '\\"', "\\", "\ufeffa", " "]
