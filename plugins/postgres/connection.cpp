@@ -32,9 +32,9 @@ Connection::~Connection() {
 void Connection::ask_to_be_watched(const Client& client) {
   try {
     client.run(watch_statement(/*is_local=*/session_.is_pooled));
-    is_watched_in_transactions_only_ = session_.is_pooled;
+    if (session_.is_pooled) watched_ = Watched::InTransactions;
   } catch (const ServerError&) {
-    return;  // Servers before 14, and those on Windows, can't.
+    watched_ = Watched::Never;  // Servers before 14, and those on Windows, can't.
   }
 }
 
@@ -68,7 +68,7 @@ void Connection::begin(Services services, std::string_view modes) {
   if (in_transaction()) return;
   state_ = PQtransactionStatus(raw_) == PQTRANS_INTRANS ? State::Savepoint : State::Transaction;
   std::string sql = state_ == State::Savepoint ? "savepoint weir" : fmt::format("begin {}", modes);
-  if (is_watched_in_transactions_only_) sql += "; " + watch_statement(/*is_local=*/true);
+  if (watched_ == Watched::InTransactions) sql += "; " + watch_statement(/*is_local=*/true);
   client(services).patient().run(sql);
 }
 
@@ -101,7 +101,8 @@ void Connection::commit(Services services) {
 void Connection::rollback(Services services) {
   const State state = std::exchange(state_, State::Idle);
   if (!raw_ || PQstatus(raw_) == CONNECTION_BAD) return;
-  const bool would_run_on = is_watched_in_transactions_only_ && state == State::Idle;
+  const bool would_run_on =
+      watched_ == Watched::Never || (watched_ == Watched::InTransactions && state == State::Idle);
   if (owned_ && !would_run_on && PQtransactionStatus(raw_) == PQTRANS_ACTIVE) {
     owned_.reset();
     raw_ = nullptr;

@@ -25,13 +25,15 @@ class Connection {
   void check_constraints(Services services);
   /// Does nothing if no transaction is open. Calls published() if its outcome is unknown.
   void commit(Services services);
-  /// Ends the statement and the transaction. Our own connection is closed if it is busy.
+  /// Ends the statement and the transaction. Our own connection is closed if it is busy and watched.
   void rollback(Services services);
   /// The same, with a warning in place of any failure.
   void abandon(Services services) noexcept;
 
  private:
   enum class State : std::uint8_t { Idle, Transaction, Savepoint };
+  /// When the server would notice, in the middle of a statement, that we have closed the connection.
+  enum class Watched : std::uint8_t { Always, InTransactions, Never };
 
   void ask_to_be_watched(const Client& client);
   void borrow(Services services);
@@ -41,7 +43,7 @@ class Connection {
   OwnedConnection owned_{nullptr, PQfinish};
   PGconn* raw_;
   State state_ = State::Idle;
-  bool is_watched_in_transactions_only_ = false;
+  Watched watched_ = Watched::Always;
   int lender_nonblocking_ = 0;
   std::string lender_encoding_;
 };

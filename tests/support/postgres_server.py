@@ -15,7 +15,7 @@ from pathlib import Path
 from weir_case import ServerCase
 
 POSTGRES = os.environ.get("WEIR_POSTGRES")
-SETTINGS = "-c fsync=off -c shared_buffers=32MB -c autovacuum=off"
+SETTINGS = "-c fsync=off -c shared_buffers=32MB -c autovacuum=off -c password_encryption=scram-sha-256"
 # The role "guarded" needs its password; every other is trusted.
 ACCESS = ("local all guarded scram-sha-256\nlocal all all trust\nlocal replication all trust\n"
           "host all all 127.0.0.1/32 trust\n")
