@@ -14,9 +14,13 @@ namespace {
 
 using Misfits = std::vector<Misfit>;
 
+bool has_next_dimension(const Type& list, const PgType& array) {
+  return list.element().kind() == Kind::List && !array.element->is_json();
+}
+
 /// What the elements of a list go to: the array's elements, or for a list of lists its next dimension.
 const PgType& inner_type(const Type& list, const PgType& array) {
-  return list.element().kind() == Kind::List && !array.element->is_json() ? array : *array.element;
+  return has_next_dimension(list, array) ? array : *array.element;
 }
 
 /// The list that JSON text is read as, on its way to an array.
@@ -39,11 +43,20 @@ Column with_zones(const Column& texts, const PgType& to, const WallClock& clock,
   return lists_instants ? with_clock_zones(texts, clock, misfits) : texts;
 }
 
+/// An array has no empty dimension. Older servers refuse {{},{}}, but newer ones make {} of it.
+void refuse_empty_lists(const Column& lists, Misfits& misfits) {
+  for (std::uint32_t row = 0; row < lists.size(); ++row) {
+    if (lists.is_null(row) || lists.range(row).size() > 0) continue;
+    misfits.push_back({row, "an array can't hold an empty list; a jsonb would"});
+  }
+}
+
 Column fit_list(const Column& list, const PgType& array, const Customs& customs, Misfits& misfits) {
   const Range all = list.range(0, list.size());
   Misfits inner;
-  Column elements =
-      fit(list.elements().slice(all.begin, all.size()), inner_type(list.type(), array), customs, inner);
+  const Column given = list.elements().slice(all.begin, all.size());
+  if (has_next_dimension(list.type(), array)) refuse_empty_lists(given, inner);
+  Column elements = fit(given, inner_type(list.type(), array), customs, inner);
   const std::span ends(list.offsets() + 1, list.size());
   for (auto& [element, why] : inner) {
     const auto row = std::ranges::upper_bound(ends, to_offset(all.begin + element)) - ends.begin();
