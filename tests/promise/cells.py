@@ -187,6 +187,25 @@ def is_inferred(value):
     return isinstance(value, bool | Decimal | Moment)
 
 
+def shortened(cell):
+    """Programs in C write a double with 17 digits, so a reader may take those for that double's shortest text."""
+    if not isinstance(cell, Spelling | Numeral) or not re.fullmatch(r"-?\d+\.\d+", cell):
+        return cell
+    value = float(cell)
+    is_padded = cell == f"{value:.17g}" and Decimal(cell) != Decimal(repr(value))
+    return type(cell)(repr(value)) if is_padded else cell
+
+
+def is_blank(cell):
+    return isinstance(cell, Spelling) and not cell.strip()
+
+
+def may_be_typed(cells):
+    """Whether a column of these could be inferred as other than text."""
+    values = [cell for cell in cells if cell is not None and not is_blank(cell)]
+    return bool(values) and all(is_text(cell) and any(map(is_inferred, readings(cell))) for cell in values)
+
+
 def identity(cell):
     """Two cells are different if these are. Spaces round a value, the case of `true` and a time's layout are not."""
     if isinstance(cell, Json):

@@ -10,7 +10,7 @@ from text_stores import by_id
 
 
 def constant(cell):
-    """MySQL has no infinity and no NaN, and reads no offset."""
+    """MySQL has no infinity and no NaN, reads no offset, and takes 1e400 for no JSON."""
     if cell is None or isinstance(cell, float) and not math.isfinite(cell):
         return "null"
     if isinstance(cell, bytes):
@@ -18,7 +18,8 @@ def constant(cell):
     if isinstance(cell, int):
         return str(int(cell))
     text = literal(cell).removesuffix("+00") if isinstance(cell, Moment) else literal(cell)
-    return f"_utf8mb4 x'{text.encode().hex()}'"
+    sql = f"_utf8mb4 x'{text.encode().hex()}'"
+    return f"if(json_valid({sql}), {sql}, null)" if isinstance(cell, Json) else sql
 
 
 def parse_real(text):

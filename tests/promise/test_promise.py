@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from random import Random
 
 import awkward
-from cells import identity, is_equal
+from cells import identity, is_blank, is_equal, may_be_typed, shortened
 from database_stores import Postgres, Sqlite
 from mysql_server import MySqlServer
 from mysql_store import MySql
@@ -23,6 +23,7 @@ from weir_case import WEIR
 
 SEEDS = range(int(os.environ.get("WEIR_SEEDS", 2)))
 COLUMNS = 12
+GROUPED = re.compile(r"\d{1,3}(,\d{3})+")
 COLUMN_NAME = re.compile(r"\bc\d+\b")
 
 
@@ -40,15 +41,18 @@ class Table:
 def faults_in(column, sent, got, target):
     """What befell the column's cells in the rows that arrived."""
     first_to_become = {}
+    blanks_may_be_null = may_be_typed(row.get(column) for row in sent.values())
     for id, row in got.items():
         before, after = sent[id].get(column), row.get(column)
-        if before is None and after is None:
+        if after is None and (before is None or is_blank(before) and blanks_may_be_null):
             continue
-        if not is_equal(before, after):
+        if target.declared == "money" and isinstance(before, str) and GROUPED.fullmatch(before):
+            before = before.replace(",", "")  # It is how money is spelt.
+        if not is_equal(before, after) and not is_equal(shortened(before), after):
             yield f"{before!r:.80} became {after!r:.80}"
         elif target.keeps_apart():
             other = first_to_become.setdefault(repr(after), before)
-            if identity(other) != identity(before):
+            if identity(shortened(other)) != identity(shortened(before)):
                 yield f"{other!r:.80} and {before!r:.80} both became {after!r:.80}"
 
 
