@@ -48,7 +48,7 @@ Extent CsvFramer::next_block(std::string_view bytes, std::size_t stop, bool ende
                              std::optional<std::uint64_t> limit) const {
   if (stop <= most_growth * block_bytes_) return whole_records(bytes, *dialect_, ended, limit, stop);
   const Extent some = whole_records(bytes.substr(0, block_bytes_), *dialect_, false, limit);
-  return some.size > 0 ? some : whole_records(bytes, *dialect_, ended, 1);
+  return some.size > 0 ? some : whole_records(bytes, *dialect_, ended, 1, stop);
 }
 
 Cut CsvFramer::cut(std::string_view bytes, std::uint64_t /*line*/, bool ended,

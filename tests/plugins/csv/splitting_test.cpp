@@ -114,6 +114,14 @@ BOOST_AUTO_TEST_CASE(records_are_the_same_at_every_split_size) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_long_comment_above_a_footer_doesnt_let_it_through) {
+  for (const bool keeps_empty_rows : {false, true}) {
+    const Table table{{.delimiter = ",", .comment = "#"}, 1, keeps_empty_rows, 2};
+    const std::string body = "x\n# " + std::string(40, 'c') + "\n\n\n\n\nTotal\n";
+    for (std::size_t size = 1; size <= 8; ++size) check(body, table, {size}, parse_slowly(body, table));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(any_bytes_agree_in_samples_and_through_pipes) {
   unsigned seed = 0;
   on_every_target([&] {
