@@ -1,5 +1,6 @@
 // Sizes, types and a job file's JSON.
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <cstdlib>
 #include <weir/type.hpp>
 
@@ -44,7 +45,9 @@ void check_json(const std::string& text) {
   if (text.find("**/") != std::string::npos) return;
   try {
     const std::string again = weir::core::read_json(text).to_json();
-    require(!error && boost::json::parse(again, {}, options) == whole);
+    require(!error);
+    // Compared as text, since it reads 0E888 as NaN, which equals nothing.
+    require(boost::json::serialize(boost::json::parse(again, {}, options)) == boost::json::serialize(whole));
   } catch (const weir::core::Problems& problems) {
     require(error || std::string_view(problems.what()).ends_with("is repeated"));
     const std::string message = weir::core::word(problems.all.front(), {.text = text}, {}).text;
