@@ -22,7 +22,7 @@ class HostFailure {
       return arrow::Status::OK();
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      thrown_ = std::current_exception();
+      if (!thrown_) thrown_ = std::current_exception();  // A later one may only be the stop that it caused.
       return arrow::Status::IOError("the host failed");
     }
   }
